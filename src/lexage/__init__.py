@@ -1,0 +1,65 @@
+"""When a word is learned, estimated from the language that people meet.
+
+    exposure = lexage.train("my-corpus")
+    lexicon = lexage.fit("ratings.csv", exposure=exposure)
+    lexage.ages(["dog", "ephemeral"], lexicon=lexicon)
+
+Names are imported on first use, so that looking up a word loads nothing that training needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from lexage.corpus.corpus import Corpus as Corpus
+    from lexage.corpus.encode import encode as encode
+    from lexage.errors import LexageError as LexageError
+    from lexage.estimate.analyses import ablation as ablation
+    from lexage.estimate.analyses import correlations as correlations
+    from lexage.estimate.analyses import disparity as disparity
+    from lexage.estimate.analyses import importance as importance
+    from lexage.estimate.analyses import predictions as predictions
+    from lexage.estimate.analyses import trajectories as trajectories
+    from lexage.estimate.evaluate import evaluate as evaluate
+    from lexage.estimate.experiments import compare as compare
+    from lexage.estimate.experiments import reliability as reliability
+    from lexage.estimate.fit import fit as fit
+    from lexage.estimate.ratings import read_ratings as read_ratings
+    from lexage.exposure.exposure import Exposure as Exposure
+    from lexage.exposure.train import train as train
+    from lexage.lexicon.lexicon import Lexicon as Lexicon
+    from lexage.lexicon.lexicon import age as age
+    from lexage.lexicon.lexicon import ages as ages
+    from lexage.spaces.space import Space as Space
+    from lexage.spaces.space import StageModel as StageModel
+    from lexage.spaces.word2vec import Word2Vec as Word2Vec
+
+__version__ = "0.1.0"
+
+_NAMES = {
+    "corpus.corpus": "Corpus",
+    "corpus.encode": "encode",
+    "errors": "LexageError",
+    "estimate.analyses": "ablation correlations disparity importance predictions trajectories",
+    "estimate.evaluate": "evaluate",
+    "estimate.experiments": "compare reliability",
+    "estimate.fit": "fit",
+    "estimate.ratings": "read_ratings",
+    "exposure.exposure": "Exposure",
+    "exposure.train": "train",
+    "lexicon.lexicon": "Lexicon age ages",
+    "spaces.space": "Space StageModel",
+    "spaces.word2vec": "Word2Vec",
+}
+_HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'lexage' has no attribute {name!r}")
+    return getattr(import_module(f"lexage.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

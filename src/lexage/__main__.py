@@ -1,0 +1,3 @@
+from lexage.cli.main import run
+
+run()

@@ -1,0 +1,173 @@
+"""`lexage analyse`: the paper's analyses, each as a table and, if asked, a plot."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+import lexage
+from lexage.cli import options as shared
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+@dataclass
+class Report(shared.Output):
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Also draw it, to this .png, .svg or .pdf file.")
+    ] = None
+
+    def check(self, inputs: list[Path]) -> None:
+        super().check(inputs)
+        if self.plot:
+            from lexage.plots.figures import image_format
+
+            image_format(self.plot)
+
+    def show_and_draw(self, table: "pl.DataFrame", figure: str) -> None:
+        if self.plot:
+            from lexage.plots import figures
+
+            figures.save(getattr(figures, figure)(table), self.plot)
+        self.show(table)
+
+
+@dataclass
+class Retraining(shared.Group):
+    exposure: shared.ExposureFolder
+    corpus: Annotated[
+        list[str] | None, Option(help="The Exposure's corpus, if it has moved. May be repeated.")
+    ] = None
+    keep: Annotated[
+        Path | None, Option(metavar="DIR", help="Save the new Exposures here, and reuse them.")
+    ] = None
+
+
+@dataclass
+class Comparing(shared.Testing):
+    model: Annotated[str, Option(help="One model, several joined by commas, or all.")] = "forest"
+    features: shared.Features = "paper"
+
+
+def reliability(again: Retraining, report: Report, workers: shared.Workers = None) -> None:
+    """Each feature's agreement between two halves of the corpus (Table 3). Retrains."""
+    report.show_and_draw(lexage.reliability(workers=workers, **again.options), "reliability")
+
+
+def correlations(
+    exposure: shared.ExposureFolder,
+    report: Report,
+    vif: Annotated[
+        bool, Option("--vif", help="Only the features that VIF selection keeps.")
+    ] = False,
+) -> None:
+    """Correlations between features (Figures 6 and 7)."""
+    report.show_and_draw(lexage.correlations(exposure, vif=vif), "correlations")
+
+
+def importance(
+    ratings: shared.RatingsFile,
+    exposure: shared.ExposureFolder,
+    reading: shared.Reading,
+    report: Report,
+    features: shared.Features = "paper",
+) -> None:
+    """How much the forest relies on each feature (Figure 9)."""
+    table = lexage.importance(ratings, exposure=exposure, features=features, **reading.options)
+    report.show_and_draw(table, "importance")
+
+
+def ablation(
+    ratings: shared.RatingsFile,
+    exposure: shared.ExposureFolder,
+    testing: shared.Testing,
+    report: Report,
+    model: shared.Model = "forest",
+) -> None:
+    """Accuracy from each group of features (Table 9)."""
+    table = lexage.ablation(ratings, exposure=exposure, model=model, **testing.options)
+    report.show_and_draw(table, "accuracy")
+
+
+def _compare(
+    ratings: Path, setting: str, values: list[Any], report: Report, *groups: shared.Group
+) -> None:
+    options = {name: value for group in groups for name, value in group.options.items()}
+    report.show_and_draw(lexage.compare(ratings, setting, values, **options), "accuracy")
+
+
+def order(
+    ratings: shared.RatingsFile,
+    again: Retraining,
+    comparing: Comparing,
+    report: Report,
+    order: Annotated[list[str], Option(help="An order to try. May be repeated.")] = [  # noqa: B006
+        "flesch",
+        "random",
+    ],
+) -> None:
+    """Sorted against unsorted texts (Table 4). Retrains."""
+    _compare(ratings, "order", order, report, again, comparing)
+
+
+def growth(
+    ratings: shared.RatingsFile, again: Retraining, comparing: Comparing, report: Report
+) -> None:
+    """Linear against exponential growth (Table 10). Retrains."""
+    _compare(ratings, "growth", ["linear", "exponential"], report, again, comparing)
+
+
+def size(
+    ratings: shared.RatingsFile,
+    again: Retraining,
+    comparing: Comparing,
+    report: Report,
+    dimensions: Annotated[
+        list[int] | None,
+        Option(help="A size to try. May be repeated. The paper's six, if not given."),
+    ] = None,
+) -> None:
+    """Accuracy by vector size (Table 11). Retrains."""
+    sizes = dimensions or [100, 200, 300, 400, 500, 1000]
+    _compare(ratings, "dimensions", sizes, report, again, comparing)
+
+
+def predictions(
+    ratings: shared.RatingsFile,
+    exposure: shared.ExposureFolder,
+    testing: shared.Testing,
+    report: Report,
+    model: shared.Model = "forest",
+    features: shared.Features = "paper",
+) -> None:
+    """Each word's held-out prediction against its rating (Figure 8)."""
+    table = lexage.predictions(
+        ratings, exposure=exposure, model=model, features=features, **testing.options
+    )
+    report.show_and_draw(table, "predictions")
+
+
+def disparity(
+    exposure: Annotated[list[Path], Option(metavar="DIR", help="May be repeated, to compare.")],
+    report: Report,
+) -> None:
+    """Each stage's distance from the mature space (Figure 5)."""
+    report.show_and_draw(lexage.disparity({str(path): path for path in exposure}), "disparity")
+
+
+def trajectories(
+    words: Annotated[list[str], Argument(metavar="WORD...")],
+    exposure: shared.ExposureFolder,
+    report: Report,
+) -> None:
+    """How chosen words approach their mature vectors (Figure 15)."""
+    report.show_and_draw(lexage.trajectories(words, exposure=exposure), "trajectories")
+
+
+COMMANDS = (
+    *(reliability, correlations, importance, ablation),
+    *(order, growth, size),
+    *(predictions, disparity, trajectories),
+)

@@ -1,0 +1,75 @@
+"""The `lexage` program: its commands, its messages and its exit codes."""
+
+import logging
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Annotated
+
+from typer import Exit, Option, Typer
+
+import lexage
+from lexage.cli import analyse, commands
+from lexage.cli.options import with_groups
+from lexage.errors import LexageError
+from lexage.progress import log
+
+
+def _app(about: str, members: Iterable[Callable[..., None]]) -> Typer:
+    made = Typer(
+        help=about,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for command in members:
+        made.command()(with_groups(command))
+    return made
+
+
+app = _app(
+    "When a word is learned, estimated from the language that people meet.",
+    (commands.train, commands.evaluate, commands.fit, commands.word, commands.export),
+)
+app.add_typer(
+    _app("The analyses of the Age of Exposure 2.0 paper.", analyse.COMMANDS), name="analyse"
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"lexage {lexage.__version__}")
+        raise Exit
+
+
+@app.callback()
+def _start(
+    quiet: Annotated[bool, Option("--quiet", "-q", help="No progress; only warnings.")] = False,
+    _: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    log.setLevel(logging.WARNING if quiet else logging.INFO)
+
+
+class _ToStderr(logging.Handler):
+    """Looks up stderr for each message, since a progress bar swaps it to print above itself."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(record.getMessage(), file=sys.stderr)
+
+
+def run(arguments: Sequence[str] | None = None) -> None:
+    """Bad input ends with one line and exit code 1."""
+    handler = _ToStderr()
+    log.addHandler(handler)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        app(arguments, prog_name="lexage")
+    except (LexageError, OSError, MemoryError) as error:
+        print("lexage:", *(str(error) or "out of memory").split("\n"), file=sys.stderr)
+        raise SystemExit(1) from None
+    finally:
+        log.removeHandler(handler)

@@ -1,0 +1,1 @@
+"""From features and ratings to estimates: models, cross-validation and analyses."""

@@ -1,0 +1,1 @@
+"""One row of rating-free features per word."""

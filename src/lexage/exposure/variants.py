@@ -1,0 +1,102 @@
+"""Training an Exposure again with one thing changed, for the paper's comparisons."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lexage.corpus.corpus import Corpus
+from lexage.corpus.curriculum import Curriculum
+from lexage.corpus.encode import Sources, encode
+from lexage.errors import LexageError
+from lexage.exposure.exposure import Exposure
+from lexage.exposure.train import Recipe, expose, take_fields
+from lexage.files.saved import PathLike, folder_or_temporary, workspace
+from lexage.progress import log
+from lexage.spaces.word2vec import Word2Vec
+
+
+@dataclass
+class Variants:
+    """Trains into `folder`, and reuses what it finds there from the same input and settings."""
+
+    base: Exposure
+    sources: Sources | None
+    folder: Path
+    workers: int | None
+
+    def recipe(self, **changes: Any) -> Recipe:
+        """The base's recipe, with these fields of Curriculum or Word2Vec changed."""
+        settings = self.base.settings
+        if settings["model"]["name"] != "word2vec":
+            raise LexageError(
+                "this analysis retrains word2vec, but the exposure used another model"
+            )
+        given = settings["curriculum"] | settings["model"] | changes
+        curriculum = Curriculum(**take_fields(Curriculum, given))
+        model = Word2Vec(**take_fields(Word2Vec, given))
+        return Recipe(curriculum, model, settings["wordnet"], settings["seed"])
+
+    def changed(self, setting: str, value: Any) -> Exposure:
+        recipe = self.recipe(**{setting: value})
+        if recipe == self.recipe():
+            return self.base
+        if setting == "order":
+            recipe = replace(recipe, curriculum=replace(recipe.curriculum, descending=False))
+        return self._trained(f"{setting}-{value}", recipe)
+
+    def half(self, number: int) -> Exposure:
+        """From the first or second of two random halves of the passages."""
+        return self._trained(f"half-{number}", self.recipe(), number)
+
+    def _trained(self, name: str, recipe: Recipe, half: int | None = None) -> Exposure:
+        out = self.folder / f"{name}.exposure"
+        changed = {"curriculum": asdict(recipe.curriculum), "model": recipe.model.settings}
+        with suppress(LexageError):
+            kept = Exposure.load(out)
+            if kept.settings == self.base.settings | changed and self._has_same_input(
+                kept.provenance
+            ):
+                return kept
+        among = None
+        if half is not None:
+            shuffled = np.random.default_rng(recipe.seed).permutation(
+                len(self._corpus.passages) - 1
+            )
+            among = shuffled[half - 1 :: 2]
+        log.info("training %s", name)
+        with workspace(out, "exposure") as work:
+            exposure = expose(self._corpus, recipe, work.scratch, self.workers, among=among)
+            exposure.publish(work)
+        return exposure
+
+    @cached_property
+    def _corpus(self) -> Corpus:
+        sources = self.sources
+        if sources is None:
+            sources = [entry.get("path", "") for entry in self.base.provenance["inputs"]]
+            if not all(Path(path).is_file() for path in sources):
+                raise LexageError(
+                    "the exposure's corpus is not where it was; give it with --corpus"
+                )
+        settings = self.base.settings["corpus"]
+        corpus = encode(sources, self.folder / "corpus", workers=self.workers, **settings)
+        if not self._has_same_input(corpus.saved.provenance):
+            raise LexageError("this corpus is not the one that the exposure was trained on")
+        return corpus
+
+    def _has_same_input(self, provenance: dict[str, Any]) -> bool:
+        ours, theirs = self.base.provenance["inputs"], provenance["inputs"]
+        return [entry["sha256"] for entry in ours] == [entry["sha256"] for entry in theirs]
+
+
+@contextmanager
+def variants_of(
+    base: Exposure, corpus: Sources | None, keep: PathLike | None, workers: int | None
+) -> Iterator[Variants]:
+    with folder_or_temporary(keep) as folder:
+        yield Variants(base, corpus, folder, workers)

@@ -1,0 +1,95 @@
+"""Choosing a table's word and value columns, when only one choice is sensible."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+import polars as pl
+
+from lexage.errors import LexageError
+
+# In order of preference.
+WORD_NAMES = """
+word words wort woord mot parola palabra palavra spelling string stimulus item target lemma
+""".split()
+# English is left out: beside another language, it is the translation.
+LANGUAGE_NAMES = {
+    "de": "de ger deu german deutsch",
+    "es": "es spa spanish espanol",
+    "fr": "fr fre fra french francais",
+    "it": "it ita italian italiano",
+    "nl": "nl dut nld dutch nederlands",
+    "pt": "pt por portuguese portugues",
+}
+# Parts of the names of columns that describe a rating or a word, but are not the rating.
+NOT_RATINGS = re.compile(
+    r"sd|se|sem|std|stdev|dev|deviation|var|variance|et|ds|ci|min|max|low|high|n|num|number|no|id"
+    r"|index|line|row|count|total|raters?|participants?|subjects?|length|n?letters|n?syll\w*"
+    r"|n?phon\w*|\w*freq\w*|wf|zipf|dunno|(un)?known|column|bigram|subtlex"
+)
+AVERAGE_NAMES = {"rating", "ratings", "mean", "m", "avg", "average", "score", "value"}
+AGE_NAMES = re.compile(r"aoa\w*|acquisition|acquisizione|adquisicion|erwerbsalter")
+
+
+def name_key(name: str) -> str:
+    """`Rating.Mean`, `ratingMean` and ` RATING mean` all give `rating mean`."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", unicodedata.normalize("NFKD", name))
+    unaccented = "".join(c for c in spaced if not unicodedata.combining(c))
+    undotted = re.sub(r"\b(\w)\.(?=\w\b)", r"\1", unaccented)  # S.D.
+    return " ".join(re.findall(r"[^\W_]+", undotted.lower()))
+
+
+def choose_word_column(
+    cells: pl.DataFrame, textual: Sequence[str], place: str, wanted: str | None, lang: str
+) -> str:
+    if wanted is not None:
+        return _named(wanted, cells.columns, place, "--word-column")
+    if not textual:
+        raise LexageError(f"{place}: no column holds words; it has {_listed(cells.columns)}")
+    keys = {name: name_key(name) for name in textual}
+    if best := [name for usual in WORD_NAMES for name in textual if keys[name] == usual]:
+        return best[0]
+    # A column with few different cells is a category, such as the part of speech.
+    variety = {name: cells[name].n_unique() for name in textual}
+    varied = [name for name in textual if 2 * variety[name] >= max(variety.values())]
+    hints = (set(LANGUAGE_NAMES.get(lang, "").split()), set(WORD_NAMES))
+    for names in [varied, *([n for n in varied if hint & set(keys[n].split())] for hint in hints)]:
+        if len(names) == 1:
+            return names[0]
+    raise LexageError(
+        f"{place}: which column holds the words? Give --word-column: {_listed(varied)}"
+    )
+
+
+def choose_value_column(
+    columns: Sequence[str], numeric: Sequence[str], place: str, wanted: str | None, measure: str
+) -> str:
+    if wanted is not None:
+        return _named(wanted, columns, place, "--value-column")
+    if not numeric:
+        raise LexageError(f"{place}: no column holds numbers; its columns are {_listed(columns)}")
+    parts = {name: set(name_key(name).split()) for name in numeric}
+    asked = set(name_key(measure).split())
+    ratings = [n for n in numeric if not any(map(NOT_RATINGS.fullmatch, parts[n] - asked))]
+    averages = [name for name in ratings if parts[name] and parts[name] <= AVERAGE_NAMES]
+    named = [name for name in ratings if asked <= parts[name]]
+    ages = [n for n in ratings if measure == "age" and any(map(AGE_NAMES.fullmatch, parts[n]))]
+    # Beside `rating`, a column called `age` may well be the rater's, so neither is assumed.
+    likeliest = list(numeric) if len(numeric) == 1 else ages or [*named, *averages] or ratings
+    if len(likeliest) == 1:
+        return likeliest[0]
+    candidates = _listed(dict.fromkeys([*likeliest, *ratings, *numeric]))
+    raise LexageError(f"{place}: which column holds the ratings? Give --value-column: {candidates}")
+
+
+def _named(wanted: str, columns: Sequence[str], place: str, option: str) -> str:
+    matches = [name for name in columns if name == wanted] or [
+        name for name in columns if name_key(name) == name_key(wanted)
+    ]
+    if len(matches) != 1:
+        raise LexageError(f"{place}: no column {wanted!r}; {option} can be {_listed(columns)}")
+    return matches[0]
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(repr(name[:60]) for name in names)

@@ -1,0 +1,100 @@
+"""The cells of a delimited file or a workbook, as text. No cell is interpreted here."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+
+from lexage.errors import LexageError
+from lexage.files.decoding import format_suffix, open_bytes, open_text
+
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+# On a tie the comma loses, since in `dog;3,5` it is a decimal mark.
+DELIMITERS = "\t;|,"
+SAMPLE_LINES = 200
+
+Row = tuple[int, list[str]]  # the line number, and the cells
+
+csv.field_size_limit(2**31 - 1)  # a cell may hold a whole book
+
+
+def is_workbook(path: Path) -> bool:
+    return format_suffix(path) in WORKBOOKS
+
+
+def workbook_rows(path: Path) -> dict[str, list[Row]]:
+    """The rows of each sheet that has any."""
+    import fastexcel
+
+    with open_bytes(path) as stream:
+        content = stream.read()
+    try:
+        book = fastexcel.read_excel(content)
+        sheets = {
+            name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
+            for name in book.sheet_names
+        }
+    except fastexcel.FastExcelError as error:
+        raise LexageError(f"{path}: not a readable workbook; save it again, or as CSV") from error
+    return {
+        name: [(line, list(cells)) for line, cells in enumerate(sheet.fill_null("").rows(), 1)]
+        for name, sheet in sheets.items()
+        if sheet.height
+    }
+
+
+def delimited_rows(path: Path, encoding: str | None, lang: str) -> Iterator[Row]:
+    """Stream the rows, whichever of the usual delimiters the file has."""
+    with open_text(path, encoding, lang) as text:
+        sample = list(islice(text, SAMPLE_LINES))
+        sample[:1] = [line.removeprefix("\ufeff") for line in sample[:1]]
+        delimiter = _delimiter(sample)
+        lines: Iterable[str] = chain(sample, text)
+        if delimiter == " ":
+            lines = (line.strip() for line in lines)
+        yield from _split(lines, delimiter, path)
+
+
+def _delimiter(sample: list[str]) -> str:
+    """The delimiter that cuts the most rows into one number of cells."""
+
+    def agreeing_rows(delimiter: str) -> int:
+        rows = csv.reader(sample, delimiter=delimiter, skipinitialspace=True)
+        widths = Counter(len(row) for row in rows if any(row))
+        width, count = widths.most_common(1)[0] if widths else (0, 0)
+        return count if width > 1 else 0
+
+    best = max(DELIMITERS, key=agreeing_rows)
+    # Spaces part cells only where numbers follow them: `ice cream` is one cell.
+    ends_in_number = sum(bool(re.search(r"\S +-?[\d.]+\s*$", line)) for line in sample)
+    return " " if not agreeing_rows(best) and 2 * ends_in_number > len(sample) else best
+
+
+def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
+    record: list[str] = []
+
+    def remembered() -> Iterator[str]:
+        for text in lines:
+            record.append(text)
+            yield text
+
+    # Strict, since a quotation mark left open would silently swallow the rows after it.
+    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True, strict=True)
+    while True:
+        line = reader.line_num + 1
+        record.clear()
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            if len(record) > 1:
+                raise LexageError(
+                    f"{path}, line {line}: a quotation mark is never closed; close or remove it"
+                ) from error
+            # The marks opened and closed on one line, so they are part of the text.
+            cells = next(csv.reader(io.StringIO(record[0]), delimiter=delimiter))
+        if cells is None:
+            return
+        yield line, cells

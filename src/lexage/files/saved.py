@@ -1,0 +1,202 @@
+"""Saved models: versioned folders, written atomically, that never replace anyone else's files.
+
+A folder holds `lexage.json` and the data files that it lists. Those are named after their
+content, so new ones can be moved in beside the old, and swapping the manifest is the one step
+that changes the model.
+"""
+
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from lexage.errors import LexageError
+
+PathLike = str | os.PathLike[str]
+
+FORMAT = 1
+MANIFEST = "lexage.json"
+WORK_MARKER = "lexage-work"
+WORK_LOCK = "lock"
+
+
+def file_digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def fingerprint(*parts: Any) -> str:
+    """A short name that changes whenever any part does. Parts are JSON values."""
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:24]
+
+
+def is_ours(folder: Path) -> bool:
+    return (folder / MANIFEST).is_file() or (folder / WORK_MARKER).is_file()
+
+
+@dataclass(frozen=True)
+class Saved:
+    """An opened folder."""
+
+    path: Path
+    kind: str
+    settings: dict[str, Any]
+    provenance: dict[str, Any]
+    digests: dict[str, str]
+
+    def file(self, name: str) -> Path:
+        """The path of a data file, once its content has been checked."""
+        digest = self.digests.get(name, "")
+        path = self.path / _stored_name(name, digest)
+        if not path.is_file() or file_digest(path) != digest:
+            raise LexageError(
+                f"{self.path}: {path.name} is missing or damaged; copy or make it again"
+            )
+        return path
+
+
+def open_saved(folder: PathLike, kind: str | None = None) -> Saved:
+    path = Path(folder).expanduser()
+    if not (path / MANIFEST).is_file():
+        cause = f"it has no {MANIFEST}" if path.exists() else "no such folder"
+        raise LexageError(f"{path}: not a saved {kind or 'model'}: {cause}")
+    try:
+        manifest = json.loads((path / MANIFEST).read_bytes())
+        if manifest["format"] > FORMAT:
+            raise LexageError(
+                f"{path}: saved in format {manifest['format']}, but this lexage reads up to "
+                f"{FORMAT}; upgrade lexage"
+            )
+        parts = (dict(manifest[key]) for key in ("settings", "provenance", "files"))
+        saved = Saved(path, manifest["kind"], *parts)
+    except LexageError:
+        raise
+    except (ValueError, KeyError, TypeError) as error:
+        raise LexageError(f"{path}: {MANIFEST} is damaged; copy or make it again") from error
+    if kind not in (None, saved.kind):
+        raise LexageError(f"{path}: is a saved {saved.kind}, but this needs a saved {kind}")
+    return saved
+
+
+def check_destination(folder: PathLike, kind: str) -> None:
+    """Refuse any place but a new or empty folder, or one that holds a model of this kind."""
+    path = Path(folder).expanduser()
+    if (path / MANIFEST).is_file():
+        if (found := open_saved(path).kind) != kind:
+            raise LexageError(f"{path}: already holds a saved {found}; choose another --out")
+    elif path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise LexageError(f"{path}: exists, and lexage did not write it; choose another --out")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    """`scratch` outlives a failed run, for the next to resume from. `draft` gets published."""
+
+    destination: Path
+    kind: str
+    scratch: Path
+    draft: Path
+
+    def publish(self, settings: Mapping[str, Any], provenance: Mapping[str, Any]) -> None:
+        from importlib.metadata import version
+
+        digests = {file.name: file_digest(file) for file in sorted(self.draft.iterdir())}
+        stored = {_stored_name(name, digest): name for name, digest in digests.items()}
+        for new_name, name in stored.items():
+            (self.draft / name).rename(self.draft / new_name)
+        made = {"lexage": version("lexage"), "created": f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"}
+        manifest = {
+            "kind": self.kind,
+            "format": FORMAT,
+            "settings": settings,
+            "provenance": made | dict(provenance),
+            "files": digests,
+        }
+        (self.draft / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", "utf-8")
+        for file in self.draft.iterdir():
+            with file.open("rb+") as stream:
+                os.fsync(stream.fileno())
+
+        check_destination(self.destination, self.kind)
+        if not self.destination.exists():
+            self.draft.rename(self.destination)
+            return
+        old = open_saved(self.destination).digests if is_ours(self.destination) else {}
+        for name in [*stored, MANIFEST]:
+            (self.draft / name).replace(self.destination / name)
+        for name in {_stored_name(*entry) for entry in old.items()} - set(stored):
+            (self.destination / name).unlink(missing_ok=True)
+
+
+@contextmanager
+def workspace(folder: PathLike, kind: str) -> Iterator[Workspace]:
+    """Claim `FOLDER.partial` as the place where `folder` is made. Success removes it."""
+    from filelock import FileLock, Timeout
+
+    check_destination(folder, kind)
+    destination = Path(folder).expanduser().resolve()
+    scratch = destination.with_name(destination.name + ".partial")
+    if scratch.exists() and not (scratch / WORK_MARKER).exists() and any(scratch.iterdir()):
+        raise LexageError(f"{scratch}: exists, and lexage did not write it; choose another --out")
+    scratch.mkdir(parents=True, exist_ok=True)
+    (scratch / WORK_MARKER).touch()
+    lock = FileLock(scratch / WORK_LOCK)
+    try:
+        lock.acquire(timeout=0)
+    except Timeout:
+        raise LexageError(f"{folder}: another lexage run is writing it; let that finish") from None
+    draft = scratch / "draft"
+    finished = False
+    try:
+        shutil.rmtree(draft, ignore_errors=True)
+        draft.mkdir()
+        yield Workspace(destination, kind, scratch, draft)
+        finished = True
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+        is_spent = finished or set(os.listdir(scratch)) <= {WORK_MARKER, WORK_LOCK}  # noqa: PTH208
+        # The marker goes last, so that a run killed here leaves a folder that is still ours.
+        for entry in scratch.iterdir() if is_spent else ():
+            if entry.is_dir():
+                shutil.rmtree(entry, ignore_errors=True)
+        lock.release()
+        if is_spent:
+            (scratch / WORK_LOCK).unlink(missing_ok=True)
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
+def folder_or_temporary(folder: PathLike | None) -> Iterator[Path]:
+    if folder is not None:
+        yield Path(folder).expanduser()
+        return
+    with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        yield Path(temporary, "lexage")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A temporary path beside `path`, which takes its place if the block succeeds."""
+    path = path.resolve()
+    if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
+        yield path
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{os.getpid()}.{path.name}")
+    try:
+        yield temporary
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _stored_name(name: str, digest: str) -> str:
+    # Only the last part of each, so that a manifest cannot point outside its folder.
+    return Path(f"{Path(name).stem}-{str(digest)[:8]}{Path(name).suffix}").name

@@ -1,0 +1,156 @@
+"""Finding the table in a file as people save it: under titles, among blank rows, on any sheet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from lexage.errors import LexageError
+from lexage.files.columns import WORD_NAMES, name_key
+from lexage.files.numbers import is_missing, is_number
+from lexage.files.rows import Row, delimited_rows, is_workbook, workbook_rows
+
+HEADER_WITHIN = 50  # rows that are not blank
+SAMPLE_CELLS = 300
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells as stripped text, with what each column mostly holds."""
+
+    place: str  # for messages
+    cells: pl.DataFrame
+    lines: pl.Series  # each row's line in the file
+    numeric: list[str]
+    textual: list[str]
+    overflow: pl.Series  # whether a row has more cells than the header has names
+    blank_rows: int = 0
+
+
+def read_table(
+    path: Path,
+    *,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    lang: str = "en",
+    word_column: str | None = None,
+) -> Table:
+    """Of a workbook's sheets, the one that has both words and numbers is read."""
+    if path.suffix.lower() == ".parquet":
+        try:
+            return frame_table(pl.read_parquet(path, glob=False), str(path))
+        except (OSError, pl.exceptions.PolarsError) as error:
+            raise LexageError(f"{path}: not a readable Parquet file") from error
+    if not is_workbook(path):
+        rows = list(delimited_rows(path, encoding, lang))
+        return _table(rows, str(path), word_column)
+    sheets = workbook_rows(path)
+    chosen = [name for name in sheets if sheet is None or name_key(name) == name_key(sheet)]
+    tables = {name: _table(sheets[name], f"{path}, sheet {name!r}", word_column) for name in chosen}
+    usable = [name for name, table in tables.items() if table.numeric and table.textual] or chosen
+    if len(usable) > 1:  # a page of notes may hold a few numbers too
+        tallest = max(tables[name].cells.height for name in usable)
+        usable = [name for name in usable if tables[name].cells.height > min(20, tallest / 10)]
+    if len(usable) != 1:
+        names = ", ".join(map(repr, usable or sheets))
+        raise LexageError(
+            f"{path}: " + (f"choose a --sheet from: {names}" if names else "is empty")
+        )
+    return tables[usable[0]]
+
+
+def frame_table(frame: pl.DataFrame, place: str) -> Table:
+    flat = frame.select(name for name, kind in frame.schema.items() if not kind.is_nested())
+    cells = flat.select(pl.all().cast(pl.String).fill_null("").str.strip_chars())
+    lines = pl.int_range(1, cells.height + 1, eager=True)
+    return Table(place, cells, lines, *_column_kinds(cells), overflow=lines < 0)
+
+
+def _table(rows: Sequence[Row], place: str, word_column: str | None) -> Table:
+    filled = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
+    if not filled:
+        raise LexageError(f"{place}: is empty")
+    width = max(len(cells) for _, cells in filled)
+    padded = (cells + [""] * (width - len(cells)) for _, cells in filled)
+    grid = pl.DataFrame({str(i): column for i, column in enumerate(zip(*padded, strict=True))})
+    grid = grid.select(pl.all().str.strip_chars())
+
+    header = _header_rows(grid, word_column)
+    names = _column_names([grid.row(i) for i in header], width)
+    start = header[-1] + 1 if header else 0
+    named = len(filled[header[-1]][1]) if header else width
+    overflow = grid[start:].select(
+        pl.any_horizontal(pl.first().is_null(), *(pl.nth(i) != "" for i in range(named, width)))
+    )
+    cells = grid[start:].rename(dict(zip(grid.columns, names, strict=True)))[:, :named]
+    lines = pl.Series([line for line, _ in filled[start:]], dtype=pl.Int64)
+    blank_rows = len(rows) - len(filled)
+    return Table(place, cells, lines, *_column_kinds(cells), overflow.to_series(), blank_rows)
+
+
+def _column_kinds(cells: pl.DataFrame) -> tuple[list[str], list[str]]:
+    """The columns that hold mostly numbers, and those that hold mostly other text."""
+    given = (column.filter(column != "") for column in cells)
+    sample = pl.concat(
+        column.gather_every(len(column) // SAMPLE_CELLS + 1)
+        .to_frame("cell")
+        .with_columns(name=pl.lit(column.name))
+        for column in given
+    )
+    shares = (
+        sample.filter(~is_missing(pl.col("cell")))
+        .group_by("name", maintain_order=True)
+        .agg(numeric=is_number(pl.col("cell")).mean() >= 0.5)
+    )
+    numeric, textual = (shares.filter(numeric=kind)["name"].to_list() for kind in (True, False))
+    return numeric, textual
+
+
+def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
+    """No row, one, or two where a row of groups (`AoA`) stands over a row of parts (`M`, `SD`)."""
+    numeric, textual = _column_kinds(grid)
+    top = grid.head(HEADER_WITHIN)
+    rows = top.rows()
+    has_number = has_label = [False] * len(rows)
+    if numeric:
+        number = is_number(pl.col(numeric))
+        label = ~number & ~is_missing(pl.col(numeric))
+        flags = top.select(number=pl.any_horizontal(number), label=pl.any_horizontal(label))
+        has_number, has_label = (column.to_list() for column in flags)
+    filled = [sum(map(bool, row)) for row in rows]
+    labels = [i for i in range(len(rows)) if has_label[i] and filled[i] > 1]
+
+    word_names = {*WORD_NAMES, name_key(word_column or "word")}
+    could_name = labels if numeric else [i for i, n in enumerate(filled) if n == max(filled)][:1]
+    naming = [i for i in could_name if word_names & set(map(name_key, rows[i]))]
+    data_start = next((i for i in range(len(rows)) if all(has_number[i : i + 3])), len(rows))
+    above_data = [i for i in labels if i <= data_start]
+    if not naming and not above_data:
+        return [] if numeric or grid.width == 1 else [0]
+    at = naming[0] if naming else max(above_data, key=lambda i: (filled[i], i))
+
+    def names_no_text_column(i: int) -> bool:
+        return not any(top[i, column] for column in textual)
+
+    if at + 1 < len(rows) and has_label[at + 1] and names_no_text_column(at + 1):
+        return [at, at + 1]
+    repeats_names = len(set(filter(None, rows[at]))) < filled[at]
+    if at - 1 in labels and (repeats_names or names_no_text_column(at)):
+        return [at - 1, at]
+    return [at]
+
+
+def _column_names(header: list[tuple[str, ...]], width: int) -> list[str]:
+    names: list[str] = []
+    group = ""
+    for i in range(width):
+        parts = [row[i] for row in header]
+        if len(parts) == 2:
+            group = parts[0] or (
+                group if parts[1] else ""
+            )  # a merged cell is blank after its start
+            parts[0] = group
+        name = " ".join(" ".join(parts).split()).lstrip("^") or f"column {i + 1}"
+        names.append(f"{name} (column {i + 1})" if name in names else name)
+    return names

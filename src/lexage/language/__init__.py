@@ -1,0 +1,1 @@
+"""The one tokeniser and normaliser, with lemmas, syllables and readability."""

@@ -1,0 +1,84 @@
+"""Dictionary lemmas, and which words are function words."""
+
+import polars as pl
+
+from lexage.data import bundled
+from lexage.errors import require_one_of
+
+ENGLISH_CLITICS = r"(?:n't|'(?:s|re|ve|ll|d|m))+$"
+# Contractions whose first part is not spelled as the word is on its own.
+_CONTRACTED = {
+    "won't": "will",
+    "can't": "can",
+    "cannot": "can",
+    "shan't": "shall",
+    "ain't": "be",
+    "tis": "it",
+    "twas": "it",
+    "gonna": "go",
+    "wanna": "want",
+    "gotta": "get",
+}
+
+# Everything that the paper's tagging would not call a noun, verb, adjective or adverb.
+ENGLISH_FUNCTION_WORDS = """
+a an the this that these those each every either neither some any no all both another such i me
+my mine myself you your yours yourself yourselves he him his himself she her hers herself it its
+itself we us our ours ourselves they them their theirs themselves oneself thou thee thy thine
+thyself ye ya em who whom whose which what whoever whomever whatever whichever when where why
+how whenever wherever somebody someone something anybody anyone anything nobody none nothing
+everybody everyone everything be have do can could may might must shall should will would ought
+not there and or but nor if because although though while whilst whereas whether unless until
+till since as than so yet lest about above across after against along amid amidst among amongst
+around at before behind below beneath beside besides between beyond by despite down during
+except for from in into near of off on onto out over per through throughout to toward towards
+under underneath unto up upon versus via with within without one two three four five six seven
+eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen
+twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion oh ah aha
+eh er erm um uh hm hmm mm mhm mm-hm uh-huh huh ooh yes yeah yep nope okay ok
+""".split()
+
+
+def require_language(lang: str) -> None:
+    if lang != "en":
+        from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+        require_one_of("language", lang, sorted(SUPPORTED_LANGUAGES))
+
+
+def lemmatise(words: pl.Series, lang: str = "en") -> pl.Series:
+    """The lemma of each normalised word. A word that the dictionary lacks is its own lemma.
+
+    An English form with several readings (saw, building) takes the commonest.
+    """
+    if lang != "en":
+        from simplemma import lemmatize
+
+        return words.replace({w: lemmatize(w, lang).lower() for w in words.unique() if w})
+    forms = words.replace(_CONTRACTED).str.replace(rf"(.){ENGLISH_CLITICS}", "$1")
+    lemmas = _english_lemmas(forms)
+    # Old books write to-day and bed-rooms.
+    hyphenated = (lemmas.str.contains("-") & ~is_in_dictionary(lemmas, lang)).arg_true()
+    closed = _english_lemmas(forms[hyphenated].str.replace_all("-", ""))
+    is_known = is_in_dictionary(closed, lang)
+    return lemmas.scatter(hyphenated.filter(is_known), closed.filter(is_known))
+
+
+def _english_lemmas(forms: pl.Series) -> pl.Series:
+    table = bundled("english_lemmas")
+    return forms.replace(table["form"], table["lemma"])
+
+
+def is_function_word(lemmas: pl.Expr, lang: str) -> pl.Expr:
+    """Only English has a list. In other languages every word is a content word."""
+    if lang != "en":
+        return pl.lit(False)
+    return lemmas.is_in(ENGLISH_FUNCTION_WORDS) | (lemmas.str.len_chars() == 1)
+
+
+def is_in_dictionary(lemmas: pl.Series, lang: str) -> pl.Series:
+    if lang == "en":
+        return lemmas.is_in(bundled("wordnet")["word"].implode())
+    from simplemma import is_known
+
+    return pl.Series([bool(lemma) and is_known(lemma, lang) for lemma in lemmas], dtype=pl.Boolean)

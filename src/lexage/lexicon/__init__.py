@@ -1,0 +1,1 @@
+"""Looking up estimates. Nothing here imports what only training needs."""

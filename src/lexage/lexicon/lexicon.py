@@ -1,0 +1,84 @@
+"""The Lexicon: an estimate and an interval for each word."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from lexage.files.saved import PathLike, open_saved, workspace
+from lexage.language.lemmas import lemmatise
+from lexage.language.normalise import normalise
+
+
+@dataclass(frozen=True, repr=False)
+class Lexicon:
+    """Made by `lexage.fit`. `entries` has `word`, `value`, `low`, `high` and `basis`."""
+
+    entries: pl.DataFrame
+    settings: dict[str, Any]
+    provenance: dict[str, Any]
+
+    def __repr__(self) -> str:
+        return f"Lexicon({self.measure} of {self.entries.height:,} words)"
+
+    @classmethod
+    def load(cls, folder: "PathLike | Lexicon") -> "Lexicon":
+        if isinstance(folder, Lexicon):
+            return folder
+        saved = open_saved(folder, "lexicon")
+        entries = pl.read_parquet(saved.file("entries.parquet"), glob=False)
+        return cls(entries, saved.settings, saved.provenance)
+
+    def save(self, folder: PathLike) -> None:
+        with workspace(folder, "lexicon") as work:
+            self.entries.write_parquet(work.draft / "entries.parquet")
+            work.publish(self.settings, self.provenance)
+
+    @property
+    def lang(self) -> str:
+        return str(self.settings["lang"])
+
+    @property
+    def measure(self) -> str:
+        return str(self.settings["measure"])
+
+    @property
+    def table(self) -> pl.DataFrame:
+        """Every entry, with the value's column named after the measure."""
+        return self.entries.rename({"value": self.measure})
+
+    def look_up(self, words: Iterable[str | None]) -> pl.DataFrame:
+        """A row per input, in order: `word`, `lemma`, the measure, `low`, `high` and `basis`.
+
+        A form that was itself rated keeps its rating. Any other takes its lemma's entry.
+        """
+        listed = (
+            words
+            if isinstance(words, pl.Series)
+            else [words]
+            if isinstance(words, str)
+            else list(words)
+        )
+        asked = pl.Series("word", listed, pl.String, strict=False).cast(pl.String).to_frame("word")
+        distinct = asked.unique().with_columns(form=normalise(pl.col("word")))
+        known = self.entries["word"].implode()
+        rated = self.entries.filter(basis="rated")["word"].implode()
+        form, lemma = pl.col("form"), pl.lit(lemmatise(distinct["form"], self.lang))
+        keeps_form = form.is_in(rated) | (form.is_in(known) & ~lemma.is_in(known))
+        found = distinct.select("word", lemma=pl.when(keeps_form).then(form).otherwise(lemma))
+        found = found.join(self.table, left_on="lemma", right_on="word", how="left")
+        rows = asked.join(found, on="word", how="left", maintain_order="left")
+        return rows.with_columns(pl.col("basis").fill_null("unknown"))
+
+
+def ages(words: Iterable[str | None], *, lexicon: PathLike | Lexicon) -> pl.DataFrame:
+    """A row per word, in order. `basis` is `rated`, `estimated`, or `unknown` with null numbers."""
+    return Lexicon.load(lexicon).look_up(words)
+
+
+def age(word: str, *, lexicon: PathLike | Lexicon) -> float | None:
+    """One word's age, or None if it is unknown."""
+    lexicon = Lexicon.load(lexicon)
+    value: float | None = lexicon.look_up([word])[lexicon.measure][0]
+    return value

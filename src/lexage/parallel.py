@@ -1,0 +1,45 @@
+"""Tasks side by side on threads. Numba, NumPy, Polars and scikit-learn all release the GIL."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from joblib import cpu_count
+from threadpoolctl import threadpool_limits
+
+from lexage.errors import require_at_least
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def worker_count(workers: int | None) -> int:
+    """`workers`, or every core that this process may use."""
+    if workers is None:
+        return int(cpu_count())
+    require_at_least(1, workers=workers)
+    return workers
+
+
+def side_by_side(
+    task: Callable[[Item], Result], items: Iterable[Item], workers: int | None
+) -> Iterator[Result]:
+    """`map`, in order. A stream of items is read only a little ahead of the results.
+
+    Each task gets one BLAS thread, so no result depends on the number of workers.
+    """
+    workers = worker_count(workers)
+    ahead = len(items) if isinstance(items, Sized) else workers
+    pool = ThreadPoolExecutor(workers)
+    pending: deque[Future[Result]] = deque()
+    try:
+        with threadpool_limits(1):
+            for item in items:
+                pending.append(pool.submit(task, item))
+                if len(pending) > ahead:
+                    yield pending.popleft().result()
+            while pending:
+                yield pending.popleft().result()
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Figures for the analyses. Each function takes the table that its analysis gave."""

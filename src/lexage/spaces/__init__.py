@@ -1,0 +1,1 @@
+"""Words and their vectors, and the models that make them."""
