@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from lexage.corpus.encode import Sources
+from lexage.corpus.sources import Sources
 from lexage.errors import require_one_of
 from lexage.estimate.estimator import Estimator
 from lexage.estimate.evaluate import accuracy, cross_validate, model_names, words_to_test

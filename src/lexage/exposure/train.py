@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Curriculum, Stage, plan_stages
-from lexage.corpus.encode import Encoding, Sources, encode
+from lexage.corpus.encode import Encoding, encode
+from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.exposure.lexical import lexical_features, with_wordnet

@@ -11,7 +11,8 @@ import numpy as np
 
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Curriculum
-from lexage.corpus.encode import Sources, encode
+from lexage.corpus.encode import encode
+from lexage.corpus.sources import Sources
 from lexage.errors import LexageError
 from lexage.exposure.exposure import Exposure
 from lexage.exposure.train import Recipe, expose, take_fields

@@ -1,6 +1,7 @@
 """CHILDES CHAT transcripts: what the chosen speakers said, without transcription codes."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -16,13 +17,15 @@ ADULT_MONTHS = 18 * 12
 _UTTERANCE = re.compile(r"\*([^\s:]+)\s*:(.*)")
 _AGE = re.compile(r"(\d+);(\d*)(?:\.(\d*))?")
 _TIMING = re.compile(r"[\x15•][^\x15•]*[\x15•]|\b\d+_\d+\b")
-_REPLACED = re.compile(r"(?:<[^<>]*>|[^\s<>\[\]]+)\s*\[::?\s([^\[\]]*)\]")
-_CODE = re.compile(r"\[[^\[\]]*\]")
-_RETRACED = re.compile(r"(?:<[^<>]*>|[^\s<>\[\]]+)(?:\s*\[(?!/)[^\[\]]*\])*\s*\[/[/?-]*\]")
-_PAUSE = re.compile(r"\([\d:.]*\)")
+_SCOPE = r"(?:<[^<>]*>|(?<![^\s<>\]])[^\s<>\[\]]+)"  # what a code applies to: <words> or a word
+_REPLACED = re.compile(_SCOPE + r"\s*\[::?\s([^\[\]]*)\]")
+_RETRACED = re.compile(_SCOPE + r"\s*\[/[/?-]*\]|<([^<>]*)>")
+# Codes other than retracings, pauses, and the mark of an overlap.
+_CODE = re.compile(r"\[(?!/[/?-]*\])[^\[\]]*\]|\([\d:.]*\)|\+<")
 # Fillers, fragments and actions (&), omitted words (0), and speech that was not made out.
 _UNSPOKEN = re.compile(r"[&0#].*|(?:xxx?|yyy?|www)(?:@\w*)?")
-_NOT_SPELLING = re.compile(r"@.*|↫[^↫]*↫|[ˈˌː]|[^\w'’+-]")
+# Special-form markers, repeated sounds, stress and lengthening.
+_NOT_SPELLING = re.compile(r"@.*|↫[^↫]*↫|[ˈˌː]")
 
 
 @dataclass
@@ -36,20 +39,26 @@ class Transcript:
 
 def clean_utterance(line: str) -> str:
     """`<I wan> [//] I wanna [: want to] go (.) &=laughs !` gives `I want to go!`."""
-    line = _REPLACED.sub(r"<\1>", _TIMING.sub(" ", line))
-    retraced = 1
-    while retraced:  # from the inside out, since retracings nest
-        line, retraced = _RETRACED.subn(" ", line, count=1)
-    line = _PAUSE.sub(" ", _CODE.sub(" ", line))
+    line = _CODE.sub(" ", _REPLACED.sub(r"<\1>", _TIMING.sub(" ", line)))
+    changed = 1
+    while changed:  # from the inside out, since scopes nest
+        line, changed = _RETRACED.subn(r" \1 ", line, count=1)
     words: list[str] = []
-    for item in re.sub(r"(?<!\+)<|>|(?=,)", " ", line).split():
+    for item in line.replace(",", " , ").split():
         if item in {",", "„", "‡"} and words:
             words[-1] = words[-1].removesuffix(",") + ","
-        elif not _UNSPOKEN.fullmatch(item.rstrip(".?!")):
-            parts = re.split(r"[+_]", _NOT_SPELLING.sub("", item))
-            words += [part for part in parts if any(map(str.isalpha, part))]
+        elif not _UNSPOKEN.fullmatch(item.strip('<>“”".?!')):
+            words += _spelled(item)
     mark = line.rstrip()[-1:]
     return " ".join(words).removesuffix(",") + (mark if mark in "?!" else ".") if words else ""
+
+
+def _spelled(item: str) -> list[str]:
+    """`(be)cau:se` is because, `foot+ball` is foot-ball, and `Winnie_the_Pooh` is three words."""
+    text = _NOT_SPELLING.sub("", item).replace("+", "-")
+    if not text.isalpha():
+        text = "".join(c for c in text if c in "'’_-" or unicodedata.category(c)[0] in "LMN")
+    return [part.strip("-") for part in text.split("_") if any(map(str.isalpha, part))]
 
 
 def read_transcript(lines: Iterable[str], speakers: Collection[str] = ("adults",)) -> Transcript:

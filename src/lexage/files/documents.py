@@ -141,6 +141,10 @@ def _json_lines(path: Path, reading: Reading) -> Iterator[Document]:
                         f"{path}, line {number}: not a JSON object; "
                         'JSON Lines has one on each line, such as {"text": "..."}'
                     )
+                if "\\ud" in line or "\\uD" in line:  # half a surrogate pair is no character
+                    record = json.loads(
+                        json.dumps(record, ensure_ascii=False).encode(errors="replace")
+                    )
                 yield record
 
     return _record_documents(records(), path, reading)

@@ -62,7 +62,8 @@ def is_word(surfaces: pl.Expr) -> pl.Expr:
 def tokenise(texts: pl.Series) -> Tokens:
     """Hyphenated words and contractions stay whole. Nothing but white space is dropped."""
     # The added blank line ends each text's last paragraph.
-    by_text = (texts.str.strip_chars() + "\n\n").str.extract_all(TOKEN)
+    trimmed = texts.str.replace(rf"^[\s{INVISIBLES}]+", "").str.strip_chars_end()
+    by_text = (trimmed + "\n\n").str.extract_all(TOKEN)
     lengths = by_text.list.len().to_numpy().astype(np.int64)
     flat = by_text.explode()
     surfaces = flat.unique(maintain_order=True)
