@@ -81,7 +81,9 @@ def quality(space: Space, ratings: pl.DataFrame) -> dict[str, float]:
     rated = ratings.with_columns(row=space.rows(ratings["word"])).drop_nulls()
     x, y = unit[rated["row"]].astype(float), rated["rating"].to_numpy()
     probe = RidgeCV(np.logspace(-4, 2, 13))
-    scores["age_probe"] = cross_val_score(probe, x, y, cv=KFold(5, shuffle=True, random_state=0)).mean()
+    scores["age_probe"] = cross_val_score(
+        probe, x, y, cv=KFold(5, shuffle=True, random_state=0)
+    ).mean()
     return scores
 
 
@@ -122,7 +124,9 @@ def main(corpus: str, kuperman: str, *parts: str) -> None:
             race("skip-gram, one core", "skip-gram", lambda: model.fit(stage, 0), theirs)
 
     if speeds:
-        write_table(pl.DataFrame(speeds).with_columns(ratio=pl.col("gensim_s") / pl.col("lexage_s")))
+        write_table(
+            pl.DataFrame(speeds).with_columns(ratio=pl.col("gensim_s") / pl.col("lexage_s"))
+        )
     ratings = lexage.read_ratings(kuperman).table
     runs = pl.DataFrame({"model": m, "by": by} | quality(space, ratings) for m, by, space in spaces)
     write_table(runs.sort("model", "by"))

@@ -39,8 +39,10 @@ def main() -> None:
                 "synsets": len(synsets),
                 "hypernym_eccentricity": mean(eccentricity(s, "hypernyms") for s in synsets),
                 "hyponym_eccentricity": mean(eccentricity(s, "hyponyms") for s in synsets),
-                # Monday and English are written with a capital, yet name no person or place.
-                "capitalised": any(
+                # Most senses of Monday and English have a capital, yet name no person or place.
+                "capitalised": len(senses)
+                <= 2
+                * sum(
                     sense.name()[0].isupper() and not sense.synset().instance_hypernyms()
                     for sense in senses
                 ),

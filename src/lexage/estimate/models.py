@@ -1,6 +1,5 @@
 """The paper's regressors. All that they learn, preparation included, comes from the rows given."""
 
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +10,6 @@ from numpy.typing import NDArray
 from sklearn.compose import TransformedTargetRegressor
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import RandomForestRegressor
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LassoLarsIC, LinearRegression
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
@@ -23,9 +21,7 @@ Floats = NDArray[np.float64]
 MODELS = ("forest", "svr", "linear", "lasso-aic", "lasso-bic")
 INNER_FOLDS = 5
 ENOUGH_ERRORS = 2000
-
-# The paper's features hold duplicates (a mean and its complement). LARS warns as it drops one.
-warnings.filterwarnings("ignore", category=ConvergenceWarning, module=r".*\._least_angle")
+REDUNDANT_VIF = 1e4
 
 
 def fold_numbers(rows: int, folds: int, seed: int) -> NDArray[np.int64]:
@@ -53,6 +49,9 @@ def regress(
     y = table["rating"].to_numpy()
     x, medians = filled_matrix(table, columns)
     kept = select_by_vif(x) if model == "linear" else select_in_blocks(x, columns)
+    if model.startswith("lasso"):
+        # LARS stops short on features that others add up to, such as a mean and its complement.
+        kept = [kept[i] for i in select_by_vif(x[:, kept], REDUNDANT_VIF)]
     kept = kept or [0]
     x = x[:, kept]
     scaler = StandardScaler().fit(x)
