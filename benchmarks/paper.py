@@ -13,13 +13,10 @@ import sys
 import time
 from pathlib import Path
 
+import polars as pl
+
 PAPERS_WORDS = ["singularity", "clustering", "virus", "chocolate", "happy", "tech", "class"]
-OTHER_LISTS = {
-    "bird": "AoA_Bird_lem",
-    "bristol": "AoA_Bristol_lem",
-    "cortese": "AoA_Cort_lem",
-    "schock": "AoA_Schock",
-}
+OTHER_LISTS = ["AoA_Bird_lem", "AoA_Bristol_lem", "AoA_Cort_lem", "AoA_Schock"]
 
 
 def lexage(*arguments: object) -> None:
@@ -63,8 +60,11 @@ def main(data: str, out: str, *steps: str) -> None:
             lexage("word", "dog", "ephemeral", "--lexicon", folder / "en.lexicon")
             lexage("evaluate", kuperman, *given, "--all-words")
         elif step == "lists":
-            for column in OTHER_LISTS.values():
-                lexage("evaluate", norms / "aoa-51715-forms.csv", *given, "--value-column", column)
+            # The file copies each lemma's ages to its inflections, which would leak across folds.
+            forms = pl.read_csv(norms / "aoa-51715-forms.csv", infer_schema=False)
+            forms.filter(Word=pl.col("Lemma_highest_PoS")).write_csv(folder / "lemmas.csv")
+            for column in OTHER_LISTS:
+                lexage("evaluate", folder / "lemmas.csv", *given, "--value-column", column)
             lexage("evaluate", norms / "morrison1997.csv", *given)
         else:
             lexage("analyse", step, *given, *analyses[step], "--plot", folder / f"{step}.png")

@@ -12,6 +12,11 @@ def require_one_of(name: str, value: str, choices: Collection[str]) -> None:
         raise LexageError(f"unknown {name} {value!r}: choose from {', '.join(choices)}")
 
 
+def require_same_language(kind: str, saved: str, asked: str | None) -> None:
+    if asked not in (None, saved):
+        raise LexageError(f"the {kind}'s language is {saved}, not {asked}; choose another {kind}")
+
+
 def require_at_least(minimum: float, **options: float) -> None:
     for name, value in options.items():
         if not value >= minimum:

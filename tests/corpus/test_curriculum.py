@@ -16,7 +16,7 @@ def order(corpus, seed=0, **options):
 
 def test_easiest_first(encoded):
     corpus = encoded(pl.DataFrame({"text": [HARD, EASY, "12 ...", MIDDLING]}))
-    assert order(corpus) == [1, 3, 0]
+    assert order(corpus) == order(corpus, order="Flesch") == [1, 3, 0]
     assert order(corpus, descending=True) == [0, 3, 1]
 
 

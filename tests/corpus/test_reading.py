@@ -59,6 +59,19 @@ def test_a_table_of_one_column_keeps_its_commas(write, encoded):
     assert words(corpus) == "One , two , three . Four . Five .".split()
 
 
+@pytest.mark.parametrize("separator", [",", ";", "\t"])
+def test_punctuation_inside_long_cells_is_not_taken_for_the_separator(write, encoded, separator):
+    table = pl.DataFrame({"id": ["a", "b"], "text": ["\tUp, and away; down.\n" * 300, "End."]})
+    corpus = encoded(write("a.csv", table.write_csv(separator=separator)))
+    assert words(corpus) == words(encoded(table))
+
+
+def test_a_list_holds_texts_unless_it_names_files(write, encoded):
+    assert words(encoded(TEXTS)) == words(encoded(TABLE))
+    path = write("my texts/a dog.txt", "Woof.")
+    assert words(encoded([str(path)])) == words(encoded([f"{path.parent}/*.txt"])) == ["Woof", "."]
+
+
 def test_folders_and_globs(write, tmp_path, caplog):
     names = ["b/2.txt", "a.txt", "b/1.cha", "README.md", "cover.png", ".git/x.txt"]
     for name in [*names, "model/lexage.json", "model/features.parquet"]:
@@ -85,6 +98,7 @@ def test_rows_without_text_are_counted(write, encoded, caplog):
         ("a.txt", b" \n", "corpus is empty"),
         ("a.txt", "\u200b\n".encode(), "corpus is empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r" * 9, "not a text file"),
+        ("a.cha", b"*CHI:\thello .\n", "no text from --speakers adults"),
         ("a.txt.gz", gzip.compress(b"words " * 999)[:-20], "damaged"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "b', "line 2: not a JSON object"),
         ("a.jsonl", b'{"id": 1, "story": "a"}', "--text-column from: 'id', 'story'"),

@@ -30,6 +30,7 @@ def ratings(source, **options):
         (CLEAN.replace("\n", ",\n\n,,\n"), "utf-8"),
         (CLEAN.removeprefix("word,age\n"), "utf-8"),
         (SEMICOLONS, "cp1252"),
+        ("Norms, 2020\nLab, Leeds\n" + SEMICOLONS.replace(";4\n", ";4,0\n"), "utf-8"),
         ("sep=;\n" + SEMICOLONS, "utf-8"),
         ("Ages of words\nCollected,2020\nBy,the lab\n\n" + CLEAN, "utf-8"),
         (CLEAN + "cat,#N/A\nox,\nemu,don't know\n,3\nword,age\n", "utf-8"),

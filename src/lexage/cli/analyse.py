@@ -38,7 +38,7 @@ class Report(shared.Output):
 class Retraining(shared.Group):
     exposure: shared.ExposureFolder
     corpus: Annotated[
-        list[str] | None, Option(help="The Exposure's corpus, if it has moved. May be repeated.")
+        list[Path] | None, Option(help="The Exposure's corpus, if it has moved. May be repeated.")
     ] = None
     keep: Annotated[
         Path | None, Option(metavar="DIR", help="Save the new Exposures here, and reuse them.")

@@ -13,7 +13,7 @@ from lexage.progress import counted, log
 
 def train(
     corpus: Annotated[
-        list[str], Argument(help="Files, folders or globs: text, JSON Lines, CSV, Parquet, CHAT.")
+        list[Path], Argument(help="Files, folders or globs: text, JSON Lines, CSV, Parquet, CHAT.")
     ],
     out: shared.ModelOut,
     lang: Annotated[str, Option(help="The corpus's language, such as en or it.")] = "en",
@@ -65,10 +65,8 @@ def evaluate(
         bool,
         Option("--all-words", help="Test rare and function words too, not only the paper's kind."),
     ] = False,
-    lang: shared.ModelLang = None,
 ) -> None:
     """Cross-validate: how well are ratings predicted that the model has not seen?"""
-    shared.check_language(exposure, lang)
     output.show(
         lexage.evaluate(
             ratings,
@@ -88,10 +86,8 @@ def fit(
     reading: shared.Reading,
     model: shared.Model = "forest",
     features: shared.Features = "paper",
-    lang: shared.ModelLang = None,
 ) -> None:
     """Make a Lexicon: the ratings, and an estimate for every other word of the Exposure."""
-    shared.check_language(exposure, lang)
     entries = lexage.fit(
         ratings, out, exposure=exposure, model=model, features=features, **reading.options
     ).entries
@@ -115,13 +111,12 @@ def word(
     """Look up words: a row each, with the age and its 90% interval."""
     if not words and file is None:
         raise LexageError("give some words, or a list of them with --file")
-    shared.check_language(lexicon, lang)
     opened, asked = lexage.Lexicon.load(lexicon), list(words or [])
     if file is not None:
         from lexage.files.word_lists import read_words
 
         asked += read_words(file, word_column=word_column, encoding=encoding, lang=opened.lang)
-    output.show(opened.look_up(asked))
+    output.show(lexage.ages(asked, lexicon=opened, lang=lang))
 
 
 def export(

@@ -54,6 +54,7 @@ class Reading(Group):
     )
     encoding: Encoding = None
     decimal: Annotated[str | None, Option(help="The decimal mark, if 1,234 is in doubt.")] = None
+    lang: ModelLang = None
     seed: Seed = 0
     workers: Workers = None
 
@@ -115,12 +116,3 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     )
     spread.__annotations__ = {p.name: p.annotation for p in flat}
     return spread
-
-
-def check_language(folder: Path, lang: str | None) -> None:
-    from lexage.files.saved import open_saved
-
-    if lang is not None:
-        settings = open_saved(folder).settings
-        if (saved := settings.get("corpus", settings)["lang"]) != lang:
-            raise LexageError(f"{folder}: its language is {saved}, not {lang}")

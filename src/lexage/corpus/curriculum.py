@@ -84,11 +84,11 @@ def plan_stages(
 def _ordered(
     corpus: Corpus, curriculum: Curriculum, words: NDArray[np.int64], seed: int
 ) -> NDArray[np.int64]:
-    if curriculum.order == "random":
+    if curriculum.order.lower() == "random":
         return np.random.default_rng(seed).permutation(len(words))
     syllables = corpus.passage_totals(corpus.types["syllables"])
     keys = {"hardness": pl.Series(-flesch_reading_ease(words, np.diff(corpus.passages), syllables))}
-    if curriculum.order != "flesch":
+    if curriculum.order.lower() != "flesch":
         document = np.searchsorted(corpus.documents, corpus.passages[:-1], side="right") - 1
         keys = {"level": _levels(corpus.metadata, curriculum.order)[document], **keys}
     descending = [curriculum.descending, False][: len(keys)]

@@ -1,5 +1,6 @@
 """A corpus's sources: what they are, and their text in batches of a bounded size."""
 
+import glob
 import hashlib
 import os
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,7 +17,7 @@ from lexage.files.frames import as_frame
 from lexage.files.saved import PathLike, file_digest
 from lexage.progress import progress
 
-# A path, folder or glob; several of them; or a Polars or pandas frame with a text column.
+# A path, folder or glob; several of them; a list of texts; or a frame with a text column.
 Sources = PathLike | Iterable[PathLike] | pl.DataFrame
 Source = Path | pl.DataFrame
 
@@ -32,7 +33,20 @@ class Batch:
 def list_sources(sources: Any) -> Sequence[Source]:
     if (frame := as_frame(sources)) is not None:
         return [frame]
-    return find_files([sources] if isinstance(sources, str | os.PathLike) else sources)
+    if isinstance(sources, str | os.PathLike):
+        return find_files([sources])
+    items = list(sources)
+    if _are_texts(items):
+        return [pl.DataFrame({"text": items})]
+    return find_files(items)
+
+
+def _are_texts(items: list[Any]) -> bool:
+    """Strings, most with spaces, none of which names a file."""
+    if not all(isinstance(item, str) for item in items):
+        return False
+    is_prose = 2 * sum(" " in item for item in items) > len(items)
+    return is_prose and not any(next(glob.iglob(item), None) for item in items)  # noqa: PTH207
 
 
 def describe(source: Source) -> dict[str, str]:

@@ -12,6 +12,7 @@ from lexage.corpus.passages import passage_starts, split_long
 from lexage.corpus.sources import Batch, Source, batches
 from lexage.corpus.types import describe_types
 from lexage.errors import LexageError
+from lexage.files.decoding import format_suffix
 from lexage.files.documents import Reading
 from lexage.language.tokens import Tokens, tokenise
 from lexage.parallel import side_by_side
@@ -83,7 +84,9 @@ def write_tokens(
             writer.add(*result)
         writer.finish()
     if not writer.token_total:
-        raise LexageError("the corpus is empty: its files hold no text")
+        has_chat = any(isinstance(s, Path) and format_suffix(s) == ".cha" for s in sources)
+        speakers = f" from --speakers {','.join(reading.speakers)}" if has_chat else ""
+        raise LexageError(f"the corpus is empty: its files hold no text{speakers}")
 
     documents = np.concatenate(writer.documents).astype(OFFSET)
     passages = passage_starts(mapped(folder / "sentences.i64", OFFSET), documents, passage_tokens)

@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexage.errors import LexageError, require_at_least, require_one_of
+from lexage.errors import LexageError, require_at_least, require_one_of, require_same_language
 from lexage.estimate.intervals import Intervals
 from lexage.estimate.models import MODELS, held_out_predictions, regress
-from lexage.estimate.ratings import Ratings
+from lexage.estimate.ratings import Ratings, RatingsLike, read_ratings
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure, is_trajectory_feature
 from lexage.language.lemmas import lemmatise
 from lexage.progress import counted, log
@@ -18,17 +19,21 @@ FEWEST_RATED = 30
 ENOUGH_RARE = 300
 
 
-def rated_rows(ratings: Ratings, exposure: Exposure) -> pl.DataFrame:
-    """The Exposure's rows that have a rating, in alphabetical order, with a `rating` column.
+def rated_rows(
+    ratings: RatingsLike, exposure: Exposure, *, lang: str | None = None, **reading: Any
+) -> tuple[pl.DataFrame, Ratings]:
+    """The Exposure's rated rows, in alphabetical order with a `rating` column; and all the ratings.
 
     A rated form that the Exposure lacks (teeth) stands for its lemma, unless that is rated too.
     """
-    word, table = pl.col("word"), ratings.table
+    require_same_language("exposure", exposure.lang, lang)
+    read = read_ratings(ratings, lang=exposure.lang, **reading)
+    word, table = pl.col("word"), read.table
     lemma = pl.lit(lemmatise(table["word"], exposure.lang))
     stands_in = ~word.is_in(exposure.features["word"].implode()) & ~lemma.is_in(word.implode())
     by_entry = table.with_columns(word=pl.when(stands_in).then(lemma).otherwise(word))
     merged = by_entry.group_by("word").agg(pl.mean("rating"))
-    return exposure.features.join(merged, on="word").sort("word")
+    return exposure.features.join(merged, on="word").sort("word"), read
 
 
 def require_enough(rows: pl.DataFrame, ratings: Ratings, at_least: int = FEWEST_RATED) -> None:

@@ -10,7 +10,7 @@ import polars as pl
 from lexage.errors import require_at_least
 from lexage.estimate.estimator import FEWEST_RATED, Estimator, rated_rows, require_enough
 from lexage.estimate.models import MODELS, fold_numbers
-from lexage.estimate.ratings import RatingsLike, read_ratings
+from lexage.estimate.ratings import RatingsLike
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.files.saved import PathLike
 from lexage.files.word_lists import read_words
@@ -62,8 +62,7 @@ def words_to_test(
 ) -> pl.DataFrame:
     """The rated rows with a trajectory, as in the paper; or, with `all_words`, every rated row."""
     require_at_least(2, folds=folds)
-    read = read_ratings(ratings, lang=exposure.lang, **reading)
-    rows = rated_rows(read, exposure)
+    rows, read = rated_rows(ratings, exposure, **reading)
     if isinstance(only_words, str | OsPath):
         only_words = read_words(only_words, lang=exposure.lang)
     if only_words is not None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from lexage.errors import LexageError
 from lexage.estimate.estimator import Estimator, rated_rows, require_enough
-from lexage.estimate.ratings import RatingsLike, read_ratings
+from lexage.estimate.ratings import RatingsLike
 from lexage.exposure.exposure import Exposure
 from lexage.files.saved import PathLike, check_destination
 from lexage.lexicon.lexicon import Lexicon
@@ -38,8 +38,7 @@ def fit(
         check_destination(out, "lexicon")
     exposure = Exposure.load(exposure)
     estimator = Estimator(model, exposure.columns(features), seed)
-    read = read_ratings(ratings, measure=measure, lang=exposure.lang, **reading)
-    rows = rated_rows(read, exposure)
+    rows, read = rated_rows(ratings, exposure, measure=measure, **reading)
     require_enough(rows, read)
 
     unrated = exposure.features.join(read.table, on="word", how="anti")

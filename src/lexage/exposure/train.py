@@ -64,7 +64,7 @@ def train(
 ) -> Exposure:
     """Train a model on ever more of a corpus, and describe how each word's vector matures.
 
-    `corpus` is a path, folder or glob, a list of them, a frame with a text column, or a Corpus.
+    `corpus` is a path, folder or glob, a list of them or of texts, a frame, or a Corpus.
     `options` are fields of `Encoding`, `Curriculum` and `Word2Vec`: the command's options, with
     underscores. `model` replaces word2vec. With `out`, the result is saved there, and a run that
     was killed resumes from its finished stages.

@@ -14,13 +14,12 @@ import polars as pl
 from lexage.errors import LexageError
 from lexage.files.chat import read_transcript
 from lexage.files.decoding import COMPRESSIONS, format_suffix, open_bytes, open_text
-from lexage.files.rows import delimited_rows
+from lexage.files.rows import HEADER_WITHIN, delimited_rows
 from lexage.files.saved import PathLike, is_ours
 from lexage.progress import counted, log
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
 BLOCK_CHARACTERS = 1 << 20
-TITLE_ROWS = 30
 
 
 @dataclass(frozen=True)
@@ -151,15 +150,18 @@ def _json_lines(path: Path, reading: Reading) -> Iterator[Document]:
 
 
 def _delimited(path: Path, reading: Reading) -> Iterator[Document]:
+    def is_header(cells: list[str]) -> bool:
+        return _text_column(cells, reading) is not None
+
     def records() -> Iterator[dict[str, Any]]:
-        all_rows = delimited_rows(path, reading.encoding, reading.lang)
+        all_rows = delimited_rows(path, reading.encoding, reading.lang, is_header)
         rows = ((line, cells) for line, cells in all_rows if any(map(str.strip, cells)))
         titles: list[list[str]] = []
         for _, header in rows:
-            if _text_column(header, reading):
+            if is_header(header):
                 break
             titles.append(header)
-            if len(titles) > TITLE_ROWS:
+            if len(titles) > HEADER_WITHIN:
                 raise _no_text_column(path, titles[0], reading)
         else:
             if titles:

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
@@ -15,6 +15,7 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # On a tie the comma loses, since in `dog;3,5` it is a decimal mark.
 DELIMITERS = "\t;|,"
 SAMPLE_LINES = 200
+HEADER_WITHIN = 50  # rows
 
 Row = tuple[int, list[str]]  # the line number, and the cells
 
@@ -46,19 +47,29 @@ def workbook_rows(path: Path) -> dict[str, list[Row]]:
     }
 
 
-def delimited_rows(path: Path, encoding: str | None, lang: str) -> Iterator[Row]:
-    """Stream the rows, whichever of the usual delimiters the file has."""
+def delimited_rows(
+    path: Path, encoding: str | None, lang: str, is_header: Callable[[list[str]], bool]
+) -> Iterator[Row]:
+    """Stream the rows. `is_header` may recognise the row of names, which shows the delimiter."""
     with open_text(path, encoding, lang) as text:
         sample = list(islice(text, SAMPLE_LINES))
         sample[:1] = [line.removeprefix("\ufeff") for line in sample[:1]]
-        delimiter = _delimiter(sample)
+        delimiter = _header_delimiter(sample, is_header) or _steadiest_delimiter(sample)
         lines: Iterable[str] = chain(sample, text)
         if delimiter == " ":
             lines = (line.strip() for line in lines)
         yield from _split(lines, delimiter, path)
 
 
-def _delimiter(sample: list[str]) -> str:
+def _header_delimiter(sample: list[str], is_header: Callable[[list[str]], bool]) -> str | None:
+    for line in sample[:HEADER_WITHIN]:
+        splits = {mark: next(csv.reader([line], delimiter=mark)) for mark in DELIMITERS}
+        if widths := {mark: len(cells) for mark, cells in splits.items() if is_header(cells)}:
+            return max(widths, key=widths.__getitem__)
+    return None
+
+
+def _steadiest_delimiter(sample: list[str]) -> str:
     """The delimiter that cuts the most rows into one number of cells."""
 
     def agreeing_rows(delimiter: str) -> int:

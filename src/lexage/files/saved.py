@@ -161,12 +161,15 @@ def workspace(folder: PathLike, kind: str) -> Iterator[Workspace]:
         finished = True
     finally:
         shutil.rmtree(draft, ignore_errors=True)
-        is_spent = finished or set(os.listdir(scratch)) <= {WORK_MARKER, WORK_LOCK}  # noqa: PTH208
-        # The marker goes last, so that a run killed here leaves a folder that is still ours.
-        for entry in scratch.iterdir() if is_spent else ():
+        own = {scratch / WORK_MARKER, scratch / WORK_LOCK}
+        for entry in set(scratch.iterdir()) - own if finished else ():
             if entry.is_dir():
                 shutil.rmtree(entry, ignore_errors=True)
+            else:
+                entry.unlink()
+        is_spent = set(scratch.iterdir()) <= own
         lock.release()
+        # The marker goes last, so that a run killed here leaves a folder that is still ours.
         if is_spent:
             (scratch / WORK_LOCK).unlink(missing_ok=True)
             shutil.rmtree(scratch, ignore_errors=True)

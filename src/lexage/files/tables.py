@@ -9,9 +9,8 @@ import polars as pl
 from lexage.errors import LexageError
 from lexage.files.columns import WORD_NAMES, name_key
 from lexage.files.numbers import is_missing, is_number
-from lexage.files.rows import Row, delimited_rows, is_workbook, workbook_rows
+from lexage.files.rows import HEADER_WITHIN, Row, delimited_rows, is_workbook, workbook_rows
 
-HEADER_WITHIN = 50  # rows that are not blank
 SAMPLE_CELLS = 300
 
 
@@ -43,7 +42,14 @@ def read_table(
         except (OSError, pl.exceptions.PolarsError) as error:
             raise LexageError(f"{path}: not a readable Parquet file") from error
     if not is_workbook(path):
-        rows = list(delimited_rows(path, encoding, lang))
+        rows = list(
+            delimited_rows(
+                path,
+                encoding,
+                lang,
+                lambda cells: len(cells) > 1 and _names_words(cells, word_column),
+            )
+        )
         return _table(rows, str(path), word_column)
     sheets = workbook_rows(path)
     chosen = [name for name in sheets if sheet is None or name_key(name) == name_key(sheet)]
@@ -107,6 +113,10 @@ def _column_kinds(cells: pl.DataFrame) -> tuple[list[str], list[str]]:
     return numeric, textual
 
 
+def _names_words(cells: Sequence[str], word_column: str | None) -> bool:
+    return not {*WORD_NAMES, name_key(word_column or "word")}.isdisjoint(map(name_key, cells))
+
+
 def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
     """No row, one, or two where a row of groups (`AoA`) stands over a row of parts (`M`, `SD`)."""
     numeric, textual = _column_kinds(grid)
@@ -121,9 +131,8 @@ def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
     filled = [sum(map(bool, row)) for row in rows]
     labels = [i for i in range(len(rows)) if has_label[i] and filled[i] > 1]
 
-    word_names = {*WORD_NAMES, name_key(word_column or "word")}
     could_name = labels if numeric else [i for i, n in enumerate(filled) if n == max(filled)][:1]
-    naming = [i for i in could_name if word_names & set(map(name_key, rows[i]))]
+    naming = [i for i in could_name if _names_words(rows[i], word_column)]
     data_start = next((i for i in range(len(rows)) if all(has_number[i : i + 3])), len(rows))
     above_data = [i for i in labels if i <= data_start]
     if not naming and not above_data:

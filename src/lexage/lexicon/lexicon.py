@@ -6,6 +6,7 @@ from typing import Any
 
 import polars as pl
 
+from lexage.errors import require_same_language
 from lexage.files.saved import PathLike, open_saved, workspace
 from lexage.language.lemmas import lemmatise
 from lexage.language.normalise import normalise
@@ -72,13 +73,16 @@ class Lexicon:
         return rows.with_columns(pl.col("basis").fill_null("unknown"))
 
 
-def ages(words: Iterable[str | None], *, lexicon: PathLike | Lexicon) -> pl.DataFrame:
+def ages(
+    words: Iterable[str | None], *, lexicon: PathLike | Lexicon, lang: str | None = None
+) -> pl.DataFrame:
     """A row per word, in order. `basis` is `rated`, `estimated`, or `unknown` with null numbers."""
-    return Lexicon.load(lexicon).look_up(words)
-
-
-def age(word: str, *, lexicon: PathLike | Lexicon) -> float | None:
-    """One word's age, or None if it is unknown."""
     lexicon = Lexicon.load(lexicon)
-    value: float | None = lexicon.look_up([word])[lexicon.measure][0]
-    return value
+    require_same_language("lexicon", lexicon.lang, lang)
+    return lexicon.look_up(words)
+
+
+def age(word: str, *, lexicon: PathLike | Lexicon, lang: str | None = None) -> float | None:
+    """One word's age, or None if it is unknown."""
+    _, _, value, *_ = ages([word], lexicon=lexicon, lang=lang).row(0)
+    return None if value is None else float(value)
