@@ -67,7 +67,7 @@ def test_punctuation_inside_long_cells_is_not_taken_for_the_separator(write, enc
 
 
 def test_a_list_holds_texts_unless_it_names_files(write, encoded):
-    assert words(encoded(TEXTS)) == words(encoded(TABLE))
+    assert words(encoded(TEXTS)) == words(encoded(TABLE.with_columns(image=pl.lit(b"1"))))
     path = write("my texts/a dog.txt", "Woof.")
     assert words(encoded([str(path)])) == words(encoded([f"{path.parent}/*.txt"])) == ["Woof", "."]
 
@@ -99,6 +99,8 @@ def test_rows_without_text_are_counted(write, encoded, caplog):
         ("a.txt", "\u200b\n".encode(), "corpus is empty"),
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r" * 9, "not a text file"),
         ("a.cha", b"*CHI:\thello .\n", "no text from --speakers adults"),
+        ("a.txt.zst", b"\x28\xb5\x2f\xfdjunkjunk", "damaged"),
+        ("a.txt.gz", gzip.compress(b"words")[:10] + b"\xff" * 30, "damaged"),
         ("a.txt.gz", gzip.compress(b"words " * 999)[:-20], "damaged"),
         ("a.jsonl", b'{"text": "a"}\n{"text": "b', "line 2: not a JSON object"),
         ("a.jsonl", b'{"id": 1, "story": "a"}', "--text-column from: 'id', 'story'"),

@@ -66,7 +66,7 @@ def evaluate(
         Option("--all-words", help="Test rare and function words too, not only the paper's kind."),
     ] = False,
 ) -> None:
-    """Cross-validate: how well are ratings predicted that the model has not seen?"""
+    """Cross-validate a model on the rated words."""
     output.show(
         lexage.evaluate(
             ratings,
@@ -87,7 +87,7 @@ def fit(
     model: shared.Model = "forest",
     features: shared.Features = "paper",
 ) -> None:
-    """Make a Lexicon: the ratings, and an estimate for every other word of the Exposure."""
+    """Make a Lexicon: an age for every word of an Exposure."""
     entries = lexage.fit(
         ratings, out, exposure=exposure, model=model, features=features, **reading.options
     ).entries

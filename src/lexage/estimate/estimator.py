@@ -13,7 +13,7 @@ from lexage.estimate.models import MODELS, held_out_predictions, regress
 from lexage.estimate.ratings import Ratings, RatingsLike, read_ratings
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure, is_trajectory_feature
 from lexage.language.lemmas import lemmatise
-from lexage.progress import counted, log
+from lexage.progress import log
 
 FEWEST_RATED = 30
 ENOUGH_RARE = 300
@@ -48,8 +48,8 @@ def require_enough(rows: pl.DataFrame, ratings: Ratings, at_least: int = FEWEST_
     if usable["rating"].n_unique() == 1:
         raise LexageError("every word has the same rating; choose another --value-column")
     log.warning("%s", ratings.report)
-    log.info(
-        "%s common enough in the corpus for a trajectory", counted(usable.height, "rated word")
+    log.warning(
+        "%s of them are common enough in the corpus to have a trajectory", f"{usable.height:,}"
     )
 
 

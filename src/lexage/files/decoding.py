@@ -1,12 +1,10 @@
 """Opening a file as text, whatever its compression and encoding."""
 
 import io
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from lzma import LZMAError
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, Any, TextIO
 
 from xopen import xopen
 
@@ -37,15 +35,34 @@ def format_suffix(path: Path) -> str:
 
 
 @contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # each decompressor has exceptions of its own
+        cause = getattr(error, "strerror", None) or f"it is damaged ({error})"
+        raise LexageError(f"{path}: cannot be read: {cause}") from error
+
+
+class _Decompressed(io.RawIOBase):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with _blaming(path):
+            self.stream: Any = xopen(path, "rb", threads=0)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        with _blaming(self.path):
+            return int(self.stream.readinto(buffer))
+
+
+@contextmanager
 def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     """The file's content, decompressed."""
-    try:
-        with xopen(path, "rb", threads=0) as stream:
-            yield stream
-    except OSError as error:
-        raise LexageError(f"{path}: cannot be read: {error.strerror or error}") from error
-    except (EOFError, zlib.error, LZMAError) as error:
-        raise LexageError(f"{path}: the compressed file is damaged: {error}") from error
+    raw = _Decompressed(path)
+    with raw.stream:
+        yield io.BufferedReader(raw, 1 << 16)
 
 
 def detect_encoding(path: Path, lang: str) -> str:

@@ -7,10 +7,8 @@ import polars as pl
 
 def as_frame(value: Any) -> pl.DataFrame | None:
     """`value` as a Polars frame, or None if it is no kind of frame."""
-    if isinstance(value, pl.DataFrame):
-        return value
-    if isinstance(value, pl.LazyFrame):
-        return value.collect()
+    if isinstance(value, pl.DataFrame | pl.LazyFrame):
+        return value.lazy().select(pl.exclude(pl.Binary, pl.Object)).collect()
     if not (hasattr(value, "columns") and hasattr(value, "isna")):
         return None
     if any(value.index.names):

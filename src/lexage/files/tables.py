@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import polars as pl
+import polars.selectors as cs
 
 from lexage.errors import LexageError
 from lexage.files.columns import WORD_NAMES, name_key
@@ -67,7 +68,9 @@ def read_table(
 
 
 def frame_table(frame: pl.DataFrame, place: str) -> Table:
-    flat = frame.select(name for name, kind in frame.schema.items() if not kind.is_nested())
+    flat = frame.select(~cs.nested() & ~cs.binary())
+    if flat.is_empty():
+        raise LexageError(f"{place}: is empty")
     cells = flat.select(pl.all().cast(pl.String).fill_null("").str.strip_chars())
     lines = pl.int_range(1, cells.height + 1, eager=True)
     return Table(place, cells, lines, *_column_kinds(cells), overflow=lines < 0)
