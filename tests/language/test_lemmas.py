@@ -3,6 +3,7 @@ import re
 import polars as pl
 import pytest
 
+from lexage.data import bundled
 from lexage.language.lemmas import ENGLISH_FUNCTION_WORDS, lemmatise
 
 CHILDREN = ("childes", "storybooks", "fairy-tales", "children-books", "vikidia")
@@ -31,6 +32,11 @@ def test_english_forms(forms, expected):
 def test_words_that_only_look_inflected_stay():
     words = "morning evening news number seed bed this his its yes species scissors null blorping"
     assert lemmas(words) == words
+
+
+def test_the_bundled_tables_are_sorted_for_binary_search():
+    for keys in (bundled("english_lemmas")["form"], bundled("wordnet")["word"]):
+        assert keys.to_list() == sorted(set(keys))
 
 
 def test_other_languages():

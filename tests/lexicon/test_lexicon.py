@@ -23,7 +23,7 @@ LEXICON = Lexicon(
 
 
 def test_one_row_per_input_in_order():
-    words = ["Dogs", "glasses", "going", "zxqv", "null", "", None, "Dogs"]
+    words = ["Dogs", "glasses", "going", "zxqv", "null", "", float("nan"), "Dogs"]
     assert lexage.ages(words, lexicon=LEXICON).drop("low", "high").rows() == [
         ("Dogs", "dog", 2.8, "rated"),
         ("glasses", "glasses", 5.0, "rated"),

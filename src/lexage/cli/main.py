@@ -60,6 +60,14 @@ class _ToStderr(logging.Handler):
         print(record.getMessage(), file=sys.stderr)
 
 
+def _cause(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "out of memory; try fewer --workers"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename or 'cannot write'}: {error.strerror}"
+    return str(error)
+
+
 def run(arguments: Sequence[str] | None = None) -> None:
     """Bad input ends with one line and exit code 1."""
     handler = _ToStderr()
@@ -69,7 +77,7 @@ def run(arguments: Sequence[str] | None = None) -> None:
     try:
         app(arguments, prog_name="lexage")
     except (LexageError, OSError, MemoryError) as error:
-        print("lexage:", *(str(error) or "out of memory").split("\n"), file=sys.stderr)
+        print("lexage:", *_cause(error).splitlines(), file=sys.stderr)
         raise SystemExit(1) from None
     finally:
         log.removeHandler(handler)

@@ -42,13 +42,7 @@ def encode(
     origin = {
         "inputs": [describe(source) for source in inputs],
         "lexage": version("lexage"),
-        "lemmatiser": (
-            tagger_version(load_tagger(encoding.tagger))
-            if encoding.tagger
-            else "bundled dictionary"
-            if encoding.lang == "en"
-            else f"simplemma {version('simplemma')}"
-        ),
+        "lemmatiser": _lemmatiser(encoding),
     }
     settings = json.loads(json.dumps(asdict(encoding)))
     try:
@@ -69,3 +63,9 @@ def encode(
         words = int(types.filter("is_word")["count"].sum())
         work.publish(settings, origin | {"words": words, "documents": metadata.height})
     return Corpus.load(out)
+
+
+def _lemmatiser(encoding: Encoding) -> str:
+    if encoding.tagger:
+        return tagger_version(load_tagger(encoding.tagger))
+    return "bundled dictionary" if encoding.lang == "en" else f"simplemma {version('simplemma')}"

@@ -4,6 +4,7 @@ import polars as pl
 
 from lexage.data import bundled
 from lexage.errors import require_one_of
+from lexage.language.search import find
 
 ENGLISH_CLITICS = r"(?:n't|'(?:s|re|ve|ll|d|m))+$"
 # Contractions whose first part is not spelled as the word is on its own.
@@ -57,6 +58,8 @@ def lemmatise(words: pl.Series, lang: str = "en") -> pl.Series:
         return words.replace({w: lemmatize(w, lang).lower() for w in words.unique() if w})
     forms = words.replace(_CONTRACTED).str.replace(rf"(.){ENGLISH_CLITICS}", "$1")
     lemmas = _english_lemmas(forms)
+    if not lemmas.str.contains("-").any():
+        return lemmas
     # Old books write to-day and bed-rooms.
     hyphenated = (lemmas.str.contains("-") & ~is_in_dictionary(lemmas, lang)).arg_true()
     closed = _english_lemmas(forms[hyphenated].str.replace_all("-", ""))
@@ -66,7 +69,7 @@ def lemmatise(words: pl.Series, lang: str = "en") -> pl.Series:
 
 def _english_lemmas(forms: pl.Series) -> pl.Series:
     table = bundled("english_lemmas")
-    return forms.replace(table["form"], table["lemma"])
+    return table["lemma"].gather(find(forms, table["form"])).fill_null(forms)
 
 
 def is_function_word(lemmas: pl.Expr, lang: str) -> pl.Expr:
@@ -78,7 +81,7 @@ def is_function_word(lemmas: pl.Expr, lang: str) -> pl.Expr:
 
 def is_in_dictionary(lemmas: pl.Series, lang: str) -> pl.Series:
     if lang == "en":
-        return lemmas.is_in(bundled("wordnet")["word"].implode())
+        return find(lemmas, bundled("wordnet")["word"]).is_not_null()
     from simplemma import is_known
 
     return pl.Series([bool(lemma) and is_known(lemma, lang) for lemma in lemmas], dtype=pl.Boolean)

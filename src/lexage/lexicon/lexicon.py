@@ -10,11 +10,12 @@ from lexage.errors import require_same_language
 from lexage.files.saved import PathLike, open_saved, workspace
 from lexage.language.lemmas import lemmatise
 from lexage.language.normalise import normalise
+from lexage.language.search import find
 
 
 @dataclass(frozen=True, repr=False)
 class Lexicon:
-    """Made by `lexage.fit`. `entries` has `word`, `value`, `low`, `high` and `basis`."""
+    """Made by `lexage.fit`. `entries` has `word` (sorted), `value`, `low`, `high` and `basis`."""
 
     entries: pl.DataFrame
     settings: dict[str, Any]
@@ -54,22 +55,22 @@ class Lexicon:
 
         A form that was itself rated keeps its rating. Any other takes its lemma's entry.
         """
-        listed = (
-            words
-            if isinstance(words, pl.Series)
-            else [words]
-            if isinstance(words, str)
-            else list(words)
-        )
-        asked = pl.Series("word", listed, pl.String, strict=False).cast(pl.String).to_frame("word")
-        distinct = asked.unique().with_columns(form=normalise(pl.col("word")))
-        known = self.entries["word"].implode()
-        rated = self.entries.filter(basis="rated")["word"].implode()
-        form, lemma = pl.col("form"), pl.lit(lemmatise(distinct["form"], self.lang))
-        keeps_form = form.is_in(rated) | (form.is_in(known) & ~lemma.is_in(known))
-        found = distinct.select("word", lemma=pl.when(keeps_form).then(form).otherwise(lemma))
-        found = found.join(self.table, left_on="lemma", right_on="word", how="left")
-        rows = asked.join(found, on="word", how="left", maintain_order="left")
+        if not isinstance(words, pl.Series):
+            listed = [words] if isinstance(words, str) else words
+            # pandas marks a gap with NaN, which must not become the word nan.
+            words = pl.Series([word if isinstance(word, str) else None for word in listed])
+        asked = words.cast(pl.String).alias("word")
+        distinct = asked.unique()
+        forms = pl.select(normalise(pl.lit(distinct))).to_series()
+        lemmas = lemmatise(forms, self.lang)
+        own, of_lemma = (find(keys, self.entries["word"]) for keys in (forms, lemmas))
+        is_rated = self.entries["basis"].gather(own).eq_missing("rated")
+        keeps_form = is_rated | (own.is_not_null() & of_lemma.is_null())
+        found = self.table.drop("word").select(pl.all().gather(own.zip_with(keeps_form, of_lemma)))
+        found = pl.DataFrame(
+            {"word": distinct, "lemma": forms.zip_with(keeps_form, lemmas)}
+        ).hstack(found)
+        rows = asked.to_frame().join(found, on="word", how="left", maintain_order="left")
         return rows.with_columns(pl.col("basis").fill_null("unknown"))
 
 
