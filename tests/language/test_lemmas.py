@@ -45,7 +45,7 @@ def test_other_languages():
 
 
 def test_the_3000_commonest_forms_in_childrens_text(real_data, encoded):
-    """The oracle is LemmInflect's dictionary, which had no part in making ours."""
+    """The oracle is LemmInflect's dictionary, from which ours takes nothing."""
     from lemminflect import getAllLemmas
 
     corpus = encoded([real_data / "corpora" / "en" / f"{name}.parquet" for name in CHILDREN])

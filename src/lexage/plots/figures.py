@@ -53,7 +53,7 @@ def importance(table: pl.DataFrame) -> Figure:
         table["feature"],
         table["importance"],
         "share of the forest's fall in squared error",
-        labels=["" if r is None else f"r = {r:.2f}" for r in signs],
+        labels=["" if r is None else f"r = {r:z.2f}" for r in signs],
         colours=[ORANGE if r and r > 0 else BLUE for r in signs],
     )
     axes.set_title("Feature importance, and correlation with the ratings")
@@ -126,7 +126,9 @@ def _by_stage(table: pl.DataFrame, series: str, value: str, title: str) -> Figur
         for i, rows in enumerate(groups)
     ]
     names = [rows[series][0] for rows in groups]
-    for text in figure.legend(lines, names, loc="outside right center", frameon=False).get_texts():
+    columns = int(np.clip(80 // (max(map(len, names)) + 8), 1, len(names)))
+    legend = figure.legend(lines, names, loc="outside lower center", ncols=columns, frameon=False)
+    for text in legend.get_texts():
         text.set_parse_math(False)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel="stage", ylabel=value, title=title)
