@@ -2,7 +2,7 @@
 
     python benchmarks/word2vec.py CORPUS KUPERMAN [one-core] [stages] [quality] [skip-gram]
 
-gensim gets its fastest input, a file of ready lemmas, and only its `train` is timed. lexage is
+gensim gets a `corpus_file` of ready lemmas, and only its `train` is timed. lexage is
 timed from the encoded corpus, with its set-up and, for the stages, their saving.
 """
 

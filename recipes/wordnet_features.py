@@ -33,6 +33,10 @@ def main() -> None:
     for word in sorted(single_words()):
         senses = wordnet.lemmas(word)
         synsets = {sense.synset() for sense in senses}
+        capitalised = sum(
+            sense.name()[0].isupper() and not sense.synset().instance_hypernyms()
+            for sense in senses
+        )
         rows.append(
             {
                 "word": word,
@@ -40,12 +44,7 @@ def main() -> None:
                 "hypernym_eccentricity": mean(eccentricity(s, "hypernyms") for s in synsets),
                 "hyponym_eccentricity": mean(eccentricity(s, "hyponyms") for s in synsets),
                 # Most senses of Monday and English have a capital, yet name no person or place.
-                "capitalised": len(senses)
-                <= 2
-                * sum(
-                    sense.name()[0].isupper() and not sense.synset().instance_hypernyms()
-                    for sense in senses
-                ),
+                "capitalised": 2 * capitalised >= len(senses),
             }
         )
     table = pl.DataFrame(rows, infer_schema_length=None)

@@ -162,17 +162,22 @@ def workspace(folder: PathLike, kind: str) -> Iterator[Workspace]:
     finally:
         shutil.rmtree(draft, ignore_errors=True)
         own = {scratch / WORK_MARKER, scratch / WORK_LOCK}
-        for entry in set(scratch.iterdir()) - own if finished else ():
-            if entry.is_dir():
-                shutil.rmtree(entry, ignore_errors=True)
-            else:
-                entry.unlink()
+        if finished:
+            _remove(set(scratch.iterdir()) - own)
         is_spent = set(scratch.iterdir()) <= own
         lock.release()
         # The marker goes last, so that a run killed here leaves a folder that is still ours.
         if is_spent:
             (scratch / WORK_LOCK).unlink(missing_ok=True)
             shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _remove(entries: set[Path]) -> None:
+    for entry in entries:
+        if entry.is_dir():
+            shutil.rmtree(entry, ignore_errors=True)
+        else:
+            entry.unlink()
 
 
 @contextmanager

@@ -58,10 +58,11 @@ def lemmatise(words: pl.Series, lang: str = "en") -> pl.Series:
         return words.replace({w: lemmatize(w, lang).lower() for w in words.unique() if w})
     forms = words.replace(_CONTRACTED).str.replace(rf"(.){ENGLISH_CLITICS}", "$1")
     lemmas = _english_lemmas(forms)
-    if not lemmas.str.contains("-").any():
+    has_hyphen = lemmas.str.contains("-")
+    if not has_hyphen.any():
         return lemmas
     # Old books write to-day and bed-rooms.
-    hyphenated = (lemmas.str.contains("-") & ~is_in_dictionary(lemmas, lang)).arg_true()
+    hyphenated = (has_hyphen & ~is_in_dictionary(lemmas, lang)).arg_true()
     closed = _english_lemmas(forms[hyphenated].str.replace_all("-", ""))
     is_known = is_in_dictionary(closed, lang)
     return lemmas.scatter(hyphenated.filter(is_known), closed.filter(is_known))
