@@ -1,7 +1,7 @@
 """When a word is learned, estimated from the language that people meet.
 
-    exposure = lexage.train("my-corpus")
-    lexicon = lexage.fit("ratings.csv", exposure=exposure)
+    lexage.age("dog")
+    lexicon = lexage.fit("ratings.csv")
     lexage.ages(["dog", "ephemeral"], lexicon=lexicon)
 
 Names are imported on first use, so that looking up a word loads nothing that training needs.
@@ -23,13 +23,16 @@ if TYPE_CHECKING:
     from lexage.estimate.evaluate import evaluate as evaluate
     from lexage.estimate.experiments import compare as compare
     from lexage.estimate.experiments import reliability as reliability
+    from lexage.estimate.explain import explain as explain
     from lexage.estimate.fit import fit as fit
-    from lexage.estimate.ratings import read_ratings as read_ratings
     from lexage.exposure.exposure import Exposure as Exposure
     from lexage.exposure.train import train as train
+    from lexage.lexicon.draws import draws as draws
     from lexage.lexicon.lexicon import Lexicon as Lexicon
     from lexage.lexicon.lexicon import age as age
     from lexage.lexicon.lexicon import ages as ages
+    from lexage.ratings.ratings import Ratings as Ratings
+    from lexage.ratings.ratings import read_ratings as read_ratings
     from lexage.spaces.space import Space as Space
     from lexage.spaces.space import StageModel as StageModel
     from lexage.spaces.word2vec import Word2Vec as Word2Vec
@@ -43,11 +46,13 @@ _NAMES = {
     "estimate.analyses": "ablation correlations disparity importance predictions trajectories",
     "estimate.evaluate": "evaluate",
     "estimate.experiments": "compare reliability",
+    "estimate.explain": "explain",
     "estimate.fit": "fit",
-    "estimate.ratings": "read_ratings",
     "exposure.exposure": "Exposure",
     "exposure.train": "train",
     "lexicon.lexicon": "Lexicon age ages",
+    "lexicon.draws": "draws",
+    "ratings.ratings": "Ratings read_ratings",
     "spaces.space": "Space StageModel",
     "spaces.word2vec": "Word2Vec",
 }

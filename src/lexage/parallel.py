@@ -1,9 +1,11 @@
 """Tasks side by side on threads. Numba, NumPy, Polars and scikit-learn all release the GIL."""
 
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, TypeVar
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
@@ -13,6 +15,8 @@ from lexage.errors import require_at_least
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+WORKER = "lexage-worker"
+
 
 def worker_count(workers: int | None) -> int:
     """`workers`, or every core that this process may use."""
@@ -20,6 +24,12 @@ def worker_count(workers: int | None) -> int:
         return int(cpu_count())
     require_at_least(1, workers=workers)
     return workers
+
+
+def one_blas_thread() -> AbstractContextManager[Any]:
+    """A worker has that limit already, and to search the loaded libraries there could deadlock."""
+    in_worker = threading.current_thread().name.startswith(WORKER)
+    return nullcontext() if in_worker else threadpool_limits(1)
 
 
 def side_by_side(
@@ -31,10 +41,10 @@ def side_by_side(
     """
     workers = worker_count(workers)
     ahead = len(items) if isinstance(items, Sized) else workers
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers, WORKER)
     pending: deque[Future[Result]] = deque()
     try:
-        with threadpool_limits(1):
+        with one_blas_thread():
             for item in items:
                 pending.append(pool.submit(task, item))
                 if len(pending) > ahead:

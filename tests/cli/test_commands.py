@@ -34,15 +34,25 @@ def test_from_corpus_to_word(world, cli, tmp_path, write, monkeypatch):
     listed = write("words.txt", "the\nzxqv\n")
     found = cli("word", word, "--file", listed, "--lexicon", lexicon, "--format", "csv")
     table = pl.read_csv(found.out.encode())
-    assert table.columns == ["word", "lemma", "age", "low", "high", "basis"]
+    assert table.columns == [
+        "word",
+        "lemma",
+        "age",
+        "low",
+        "high",
+        "basis",
+        "senses_differ",
+        "unit",
+    ]
     assert table["basis"].to_list() == ["rated", "estimated", "unknown"]
     assert table["age"][0] == age
-    assert found.out.endswith("zxqv,zxqv,,,,unknown\n")
+    assert found.out.endswith("zxqv,zxqv,,,,unknown,,years\n")
 
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"the\n")))
-    assert cli("word", "--file", "-", "--lexicon", lexicon).out.endswith("estimated\n")
+    assert cli("word", "--file", "-", "--lexicon", lexicon).out.split()[-2] == "estimated"
     cli("export", lexicon, "--out", tmp_path / "all.csv")
-    assert pl.read_csv(tmp_path / "all.csv").equals(lexage.Lexicon.load(lexicon).table)
+    saved = lexage.Lexicon.load(lexicon).table
+    assert pl.read_csv(tmp_path / "all.csv", schema=saved.schema).equals(saved)
 
 
 def test_the_commands_defaults_are_the_librarys():
@@ -96,13 +106,21 @@ def test_each_analysis_gives_a_table_and_a_plot(world, cli, tmp_path, analysis, 
         ("evaluate few.csv --exposure EXPOSURE", "too few rated words"),
         ("evaluate missing.csv --exposure EXPOSURE", "No such file"),
         ("evaluate RATINGS --exposure new", "not a saved exposure"),
-        ("evaluate RATINGS --exposure EXPOSURE --model tree", "choose from forest"),
+        ("evaluate RATINGS --exposure EXPOSURE --model tree", "choose from gp, forest"),
         ("evaluate RATINGS --exposure EXPOSURE --value-column x", "no column 'x'"),
         ("evaluate RATINGS --exposure EXPOSURE --format xml", "unknown format"),
         ("evaluate RATINGS --exposure EXPOSURE --lang it", "language is en, not it"),
         ("evaluate few.csv --exposure EXPOSURE --out few.csv", "is also an input"),
         ("fit few.csv --exposure EXPOSURE --out new", "too few rated words"),
         ("fit RATINGS --exposure EXPOSURE --out EXPOSURE", "already holds a saved exposure"),
+        ("fit RATINGS --out new --scale 7 1", "the lowest rating and then the highest"),
+        ("fit RATINGS --out new --scale 1 7", "is outside --scale 1 7"),
+        ("fit RATINGS --out new --rated drop", "choose from keep"),
+        ("fit RATINGS --out new --lang it", "no exposure is bundled for language 'it'"),
+        ("fit RATINGS --out new --model svr --features usage", "use --model gp"),
+        ("evaluate RATINGS --exposure EXPOSURE --features pretrained", "has no pretrained"),
+        ("word dog --unit months", "--unit describes --ratings"),
+        ("word dog --draws 0", "draws must be at least 1"),
         ("word dog --lexicon EXPOSURE", "needs a saved lexicon"),
         ("analyse disparity --exposure EXPOSURE --plot a.doc", "unknown plot format"),
     ],

@@ -1,13 +1,14 @@
 import numpy as np
 import polars as pl
 import pytest
+from planted import SMALL
 from sklearn.metrics import mean_absolute_error, r2_score
 
 import lexage
 from lexage import LexageError
 from lexage.estimate.collinearity import select_by_vif, select_in_blocks
 from lexage.estimate.intervals import Intervals
-from lexage.estimate.models import MODELS
+from lexage.estimate.method import MODELS
 
 
 def test_every_model_recovers_the_planted_ages(world):
@@ -32,7 +33,8 @@ def test_held_out_ratings_change_nothing_in_their_own_fold(world, model):
         "word", pl.when(held_out).then(50 - pl.col("rating")).otherwise("rating").alias("age")
     )
     after = lexage.predictions(changed.reverse(), workers=3, **options)
-    assert after.filter(held_out).drop("rating").equals(before.filter(held_out).drop("rating"))
+    estimates = ("word", "predicted", "low", "high")
+    assert after.filter(held_out)[estimates].equals(before.filter(held_out)[estimates])
     assert not after["predicted"].equals(before["predicted"])
 
 
@@ -73,7 +75,7 @@ def test_the_fewest_ratings_allowed_work_with_every_model(world):
     table = lexage.evaluate(
         world.words["word", "age"][::16], exposure=world.exposure, model="all", folds=2
     )
-    assert table["n"].to_list() == [30] * 5
+    assert table["n"].to_list() == [30] * 6
     assert table["r"].min() > 0.3
 
 
@@ -124,7 +126,15 @@ def test_real_text_and_real_ratings(real_data):
     corpus = [real_data / "corpora" / "en" / f"{name}.parquet" for name in names]
     exposure = lexage.train(corpus, dimensions=48, epochs=2)
     kuperman = real_data / "norms" / "en" / "kuperman2012.xlsx"
-    row = lexage.evaluate(kuperman, exposure=exposure, folds=3).row(0, named=True)
+    row = lexage.evaluate(kuperman, exposure=exposure, model=["forest", "gp"], folds=3)
+    assert row["r2"][0] > 0.5
+    row = row.row(1, named=True)
     assert row["n"] > 9000
-    assert row["r2"] > 0.5
+    assert row["r2"] > 0.6
     assert 0.88 < row["interval_coverage"] < 0.92
+
+
+@pytest.mark.parametrize("options", [{"wordnet": False}, {"lang": "cy"}, {"lang": "is"}])
+def test_the_default_model_needs_no_wordnet_stemmer_or_word_frequencies(world, options):
+    exposure = lexage.train(world.corpus, **SMALL, **options)
+    assert lexage.evaluate(world.ratings, exposure=exposure, folds=2)["r2"][0] > 0.8

@@ -64,7 +64,7 @@ def test_it_is_saved_whole_with_settings_and_provenance(world):
     assert saved.settings["model"]["dimensions"] == 16
     assert saved.settings["curriculum"]["order"] == "flesch"
     assert saved.provenance["inputs"][0]["path"].endswith("texts.parquet")
-    assert {file.suffix for file in world.folder.iterdir()} == {".json", ".parquet", ".npy"}
+    assert {file.suffix for file in world.folder.iterdir()} == {".json", ".parquet", ".npz"}
 
 
 @pytest.mark.parametrize("workers", [1, 3])

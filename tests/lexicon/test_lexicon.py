@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -16,15 +17,17 @@ ENTRIES = [
     ("null", 11.5, 9.0, 14.0, "rated"),
 ]
 LEXICON = Lexicon(
-    pl.DataFrame(ENTRIES, ["word", "value", "low", "high", "basis"], orient="row"),
-    {"lang": "en", "measure": "age"},
+    pl.DataFrame(ENTRIES, ["word", "value", "low", "high", "basis"], orient="row").with_columns(
+        senses_differ=pl.lit(None, bool)
+    ),
+    {"lang": "en", "measure": "age", "unit": "years", "rated": "keep", "bounds": [1, None]},
     {},
 )
 
 
 def test_one_row_per_input_in_order():
     words = ["Dogs", "glasses", "going", "zxqv", "null", "", float("nan"), "Dogs"]
-    assert lexage.ages(words, lexicon=LEXICON).drop("low", "high").rows() == [
+    assert lexage.ages(words, lexicon=LEXICON)["word", "lemma", "age", "basis"].rows() == [
         ("Dogs", "dog", 2.8, "rated"),
         ("glasses", "glasses", 5.0, "rated"),
         ("going", "go", 3.5, "estimated"),
@@ -41,6 +44,8 @@ def test_one_row_per_input_in_order():
         "low",
         "high",
         "basis",
+        "senses_differ",
+        "unit",
     ]
     assert (lexage.age("went", lexicon=LEXICON), lexage.age("zxqv", lexicon=LEXICON)) == (3.5, None)
 
@@ -57,9 +62,28 @@ def test_fit_estimates_the_words_that_were_not_rated(world, tmp_path):
     kept = lexage.ages(ratings, lexicon=tmp_path / "lexicon")
     assert kept["age"].to_list() == list(ratings.values())
     assert set(kept["basis"]) == {"rated"}
+    new_panel = 2 + rated["level"] + np.random.default_rng(1).normal(0, 0.5, rated.height)
+    assert 0.87 < new_panel.is_between(kept["low"][:-1], kept["high"][:-1]).mean() < 0.98
+    assert ((kept["low"] < kept["age"]) & (kept["age"] < kept["high"])).all()
     table = Lexicon.load(tmp_path / "lexicon").table
     assert table["age"].is_between(table["low"], table["high"]).all()
-    assert table.filter(word="the")["basis"].to_list() == ["estimated"]
+    assert (
+        table.filter(pl.col("word").is_in(["the", "kinase"]))["basis"].to_list()
+        == ["estimated"] * 2
+    )
+
+
+def test_rated_words_can_get_the_models_estimate_or_one_that_never_saw_them(world):
+    options = {"exposure": world.exposure, "model": "linear"}
+    smooth, held_out = (
+        lexage.fit(world.ratings, rated=rated, **options).look_up(sorted(world.words["word"]))
+        for rated in ("smooth", "out-of-fold")
+    )
+    folds = lexage.predictions(world.ratings, **options)
+    assert held_out["age"].equals(folds["predicted"].round(2))
+    assert (set(smooth["basis"]), set(held_out["basis"])) == ({"rated"}, {"estimated"})
+    errors = [(table["age"] - folds["rating"]).abs().mean() for table in (smooth, held_out)]
+    assert 0.1 < errors[0] < errors[1]
 
 
 def test_any_measure_on_any_scale(world):
@@ -77,13 +101,18 @@ def test_fit_is_the_same_on_any_number_of_workers(world):
     assert one.entries.equals(three.entries)
 
 
-def test_looking_up_imports_nothing_that_only_training_needs(tmp_path):
-    LEXICON.save(tmp_path / "lexicon")
+def test_looking_up_imports_nothing_that_only_training_needs():
     command = [sys.executable, "-X", "importtime", "-m", "lexage", "word", "dogs"]
-    done = subprocess.run(
-        [*command, "--lexicon", tmp_path / "lexicon"], capture_output=True, text=True
-    )
-    assert done.stdout.split()[-5:] == ["dog", "2.80", "2.00", "4.00", "rated"]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert done.stdout.splitlines()[1].split()[:2] == ["dogs", "dog"]
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "polars" in imported
-    assert not imported & {"numba", "scipy", "sklearn", "matplotlib", "simplemma", "joblib"}
+    assert not imported & {
+        "numba",
+        "scipy",
+        "sklearn",
+        "matplotlib",
+        "simplemma",
+        "joblib",
+        "wordfreq",
+    }

@@ -36,7 +36,7 @@ class Report(shared.Output):
 
 @dataclass
 class Retraining(shared.Group):
-    exposure: shared.ExposureFolder
+    exposure: Annotated[Path, Option(metavar="DIR", help="Made by `lexage train`.")]
     corpus: Annotated[
         list[Path] | None, Option(help="The Exposure's corpus, if it has moved. May be repeated.")
     ] = None
@@ -48,7 +48,7 @@ class Retraining(shared.Group):
 @dataclass
 class Comparing(shared.Testing):
     model: Annotated[str, Option(help="One model, several joined by commas, or all.")] = "forest"
-    features: shared.Features = "paper"
+    features: shared.Features = None
 
 
 def reliability(again: Retraining, report: Report, workers: shared.Workers = None) -> None:
@@ -57,8 +57,8 @@ def reliability(again: Retraining, report: Report, workers: shared.Workers = Non
 
 
 def correlations(
-    exposure: shared.ExposureFolder,
     report: Report,
+    exposure: shared.ExposureFolder = None,
     vif: Annotated[
         bool, Option("--vif", help="Only the features that VIF selection keeps.")
     ] = False,
@@ -69,10 +69,10 @@ def correlations(
 
 def importance(
     ratings: shared.RatingsFile,
-    exposure: shared.ExposureFolder,
     reading: shared.Reading,
     report: Report,
-    features: shared.Features = "paper",
+    exposure: shared.ExposureFolder = None,
+    features: Annotated[str, Option(help="paper, or some of its groups joined by +.")] = "paper",
 ) -> None:
     """How much the forest relies on each feature (Figure 9)."""
     table = lexage.importance(ratings, exposure=exposure, features=features, **reading.options)
@@ -81,9 +81,9 @@ def importance(
 
 def ablation(
     ratings: shared.RatingsFile,
-    exposure: shared.ExposureFolder,
     testing: shared.Testing,
     report: Report,
+    exposure: shared.ExposureFolder = None,
     model: shared.Model = "forest",
 ) -> None:
     """Accuracy from each group of features (Table 9)."""
@@ -136,15 +136,16 @@ def size(
 
 def predictions(
     ratings: shared.RatingsFile,
-    exposure: shared.ExposureFolder,
     testing: shared.Testing,
     report: Report,
-    model: shared.Model = "forest",
-    features: shared.Features = "paper",
+    exposure: shared.ExposureFolder = None,
+    model: shared.Model = "gp",
+    features: shared.Features = None,
+    prior: shared.Prior = None,
 ) -> None:
     """Each word's held-out prediction against its rating (Figure 8)."""
     table = lexage.predictions(
-        ratings, exposure=exposure, model=model, features=features, **testing.options
+        ratings, exposure=exposure, model=model, features=features, prior=prior, **testing.options
     )
     report.show_and_draw(table, "predictions")
 
@@ -159,8 +160,8 @@ def disparity(
 
 def trajectories(
     words: Annotated[list[str], Argument(metavar="WORD...")],
-    exposure: shared.ExposureFolder,
     report: Report,
+    exposure: shared.ExposureFolder = None,
 ) -> None:
     """How chosen words approach their mature vectors (Figure 15)."""
     report.show_and_draw(lexage.trajectories(words, exposure=exposure), "trajectories")

@@ -1,7 +1,7 @@
 """The main commands. Each imports what it needs only when it runs."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -43,6 +43,14 @@ def train(
     min_count: Annotated[int, Option(help="Rarer words get no vector.")] = 5,
     skip_gram: Annotated[bool, Option("--skip-gram", help="Skip-gram in place of CBOW.")] = False,
     wordnet: Annotated[bool, Option(help="Add WordNet's features, in English.")] = True,
+    vectors: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Add pretrained vectors: a text file, or a spaCy pipeline."),
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        Option(metavar="MODEL", help="Add a transformer's: a folder, or a name to download."),
+    ] = None,
     seed: shared.Seed = 0,
     workers: shared.Workers = None,
 ) -> None:
@@ -56,76 +64,119 @@ def train(
 
 def evaluate(
     ratings: shared.RatingsFile,
-    exposure: shared.ExposureFolder,
     testing: shared.Testing,
     output: shared.Output,
-    model: shared.Models = ["forest"],  # noqa: B006
-    features: shared.Features = "paper",
+    exposure: shared.ExposureFolder = None,
+    model: shared.Models = ["gp"],  # noqa: B006
+    features: shared.Features = None,
+    prior: shared.Prior = None,
     all_words: Annotated[
-        bool,
-        Option("--all-words", help="Test rare and function words too, not only the paper's kind."),
+        bool, Option("--all-words", help="Test the paper's models on rare and function words too.")
     ] = False,
 ) -> None:
     """Cross-validate a model on the rated words."""
+    choice: dict[str, Any] = {"model": model, "features": features, "prior": prior}
     output.show(
         lexage.evaluate(
-            ratings,
-            exposure=exposure,
-            model=model,
-            features=features,
-            all_words=all_words,
-            **testing.options,
+            ratings, exposure=exposure, all_words=all_words, **choice, **testing.options
         )
     )
 
 
 def fit(
     ratings: shared.RatingsFile,
-    exposure: shared.ExposureFolder,
     out: shared.ModelOut,
     reading: shared.Reading,
-    model: shared.Model = "forest",
-    features: shared.Features = "paper",
+    exposure: shared.ExposureFolder = None,
+    model: shared.Model = "gp",
+    features: shared.Features = None,
+    prior: shared.Prior = None,
+    rated: Annotated[
+        str, Option(help="For rated words: keep the rating, or a smooth or out-of-fold estimate.")
+    ] = "keep",
 ) -> None:
-    """Make a Lexicon: an age for every word of an Exposure."""
-    entries = lexage.fit(
-        ratings, out, exposure=exposure, model=model, features=features, **reading.options
-    ).entries
-    rated = entries.filter(basis="rated").height
+    """Extend ratings to every word, as a Lexicon."""
+    choice: dict[str, Any] = {"model": model, "features": features, "prior": prior}
+    lexicon = lexage.fit(ratings, out, exposure=exposure, rated=rated, **choice, **reading.options)
+    kept = lexicon.entries.filter(basis="rated").height
     log.info(
-        "saved %s: %s, %s estimated", out, counted(rated, "rated word"), f"{len(entries) - rated:,}"
+        "saved %s: %s, %s estimated (features: %s)",
+        *(out, counted(kept, "rated word"), f"{lexicon.entries.height - kept:,}"),
+        lexicon.settings["features"],
     )
 
 
-def word(
-    lexicon: Annotated[Path, Option(metavar="DIR", help="Made by `lexage fit`.")],
+def ratings(
+    file: shared.RatingsFile,
+    sheet: shared.Sheet,
     output: shared.Output,
+    measure: shared.Measure = "age",
+    lang: Annotated[str, Option(help="The words' language.")] = "en",
+) -> None:
+    """Summarise ratings or a raw sheet: each word's mean, SD, n and reliability."""
+    read = lexage.read_ratings(file, measure=measure, lang=lang, **sheet.options)
+    log.warning("%s", read.report)
+    output.show(read.summary)
+
+
+def word(
+    output: shared.Output,
+    sheet: shared.Sheet,
     words: Annotated[list[str] | None, Argument(metavar="WORD...")] = None,
     file: Annotated[
         Path | None, Option(help="More words: one to a line, or a table. - reads standard input.")
     ] = None,
-    word_column: shared.WordColumn = None,
-    encoding: shared.Encoding = None,
+    lexicon: Annotated[
+        Path | None, Option(metavar="DIR", help="Made by `lexage fit`. Otherwise the bundled one.")
+    ] = None,
+    ratings: Annotated[
+        Path | None, Option(metavar="FILE", help="Human ratings to put before the lexicon's.")
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Add counts, trajectory and nearest rated words.")
+    ] = False,
+    exposure: shared.ExposureFolder = None,
+    draws: Annotated[
+        int | None, Option(metavar="N", help="Add N random draws from each estimate.")
+    ] = None,
+    seed: shared.Seed = 0,
     lang: shared.ModelLang = None,
 ) -> None:
     """Look up words: a row each, with the age and its 90% interval."""
     if not words and file is None:
         raise LexageError("give some words, or a list of them with --file")
-    opened, asked = lexage.Lexicon.load(lexicon), list(words or [])
+    if explain and draws is not None:
+        raise LexageError("give --explain or --draws, not both")
+    opened, asked = lexage.Lexicon.load(lexicon, lang), list(words or [])
     if file is not None:
         from lexage.files.word_lists import read_words
 
-        asked += read_words(file, word_column=word_column, encoding=encoding, lang=opened.lang)
-    output.show(lexage.ages(asked, lexicon=opened, lang=lang))
+        how = {"word_column": sheet.word_column, "encoding": sheet.encoding}
+        asked += read_words(file, lang=opened.lang, **how)
+    options: dict[str, Any] = {"lexicon": opened}
+    given = {name for name, value in sheet.options.items() if value} - {"word_column", "encoding"}
+    if ratings is not None:
+        options |= {"ratings": ratings} | sheet.options
+    elif given:
+        raise LexageError(f"--{min(given).replace('_', '-')} describes --ratings; give those too")
+    if explain:
+        output.show(lexage.explain(asked, exposure=exposure, **options))
+    elif draws is not None:
+        output.show(lexage.draws(asked, draws, seed=seed, **options))
+    else:
+        output.show(lexage.ages(asked, **options))
 
 
 def export(
-    folder: Annotated[Path, Argument(help="A Lexicon or an Exposure.")], output: shared.Output
+    output: shared.Output,
+    folder: Annotated[
+        Path | None, Argument(help="A Lexicon or an Exposure. Otherwise the bundled Lexicon.")
+    ] = None,
 ) -> None:
-    """Print a whole Lexicon, or all of an Exposure's features."""
+    """Print a whole Lexicon, or an Exposure's features from the corpus."""
     from lexage.files.saved import open_saved
 
-    is_lexicon = open_saved(folder).kind == "lexicon"
-    output.show(
-        lexage.Lexicon.load(folder).table if is_lexicon else lexage.Exposure.load(folder).features
-    )
+    if folder is None or open_saved(folder).kind == "lexicon":
+        output.show(lexage.Lexicon.load(folder).table)
+    else:
+        output.show(lexage.Exposure.load(folder).table)

@@ -30,7 +30,14 @@ def _app(about: str, members: Iterable[Callable[..., None]]) -> Typer:
 
 app = _app(
     "When a word is learned, estimated from the language that people meet.",
-    (commands.train, commands.evaluate, commands.fit, commands.word, commands.export),
+    (
+        commands.word,
+        commands.fit,
+        commands.evaluate,
+        commands.ratings,
+        commands.train,
+        commands.export,
+    ),
 )
 app.add_typer(
     _app("The analyses of the Age of Exposure 2.0 paper.", analyse.COMMANDS), name="analyse"

@@ -18,21 +18,32 @@ RatingsFile = Annotated[
     Path, Argument(metavar="RATINGS", help="CSV, TSV, Excel or Parquet, with a row per word.")
 ]
 ExposureFolder = Annotated[
-    Path, Option("--exposure", metavar="DIR", help="Made by `lexage train`.")
+    Path | None,
+    Option("--exposure", metavar="DIR", help="Made by `lexage train`. Otherwise the bundled one."),
 ]
 ModelOut = Annotated[Path, Option("--out", metavar="DIR", help="The folder to save.")]
-Model = Annotated[str, Option(help="forest, svr, linear, lasso-aic or lasso-bic.")]
-Models = Annotated[
-    list[str], Option(help="forest, svr, linear, lasso-aic, lasso-bic, or all. May be repeated.")
-]
+_MODELS = "gp (a Gaussian process), or the paper's forest, svr, linear, lasso-aic or lasso-bic."
+Model = Annotated[str, Option(help=_MODELS)]
+Models = Annotated[list[str], Option(help=f"{_MODELS} May be repeated, or be all.")]
 Features = Annotated[
-    str, Option(help="paper, or any of lexical, wordnet and trajectory joined by +.")
+    str | None,
+    Option(
+        help="all (for gp), paper (for the others), own (none pretrained), or groups joined by +."
+    ),
 ]
+Prior = Annotated[
+    str | None,
+    Option(
+        metavar="bundled|DIR",
+        help="Add a Lexicon's ages as a feature. This leaks on the lists that made it.",
+    ),
+]
+Measure = Annotated[str, Option(help="The name of what was rated.")]
 Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252. Detected if not given.")]
 WordColumn = Annotated[str | None, Option(help="The column of words, if that is not obvious.")]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
-ModelLang = Annotated[str | None, Option(help="Checked against the saved model's language.")]
+ModelLang = Annotated[str | None, Option(help="The language: en, or else that of the saved model.")]
 
 
 @dataclass
@@ -43,17 +54,35 @@ class Group:
 
 
 @dataclass
-class Reading(Group):
+class Sheet(Group):
     word_column: WordColumn = None
     value_column: Annotated[
         str | None, Option(help="The column of ratings, if that is not obvious.")
     ] = None
-    measure: Annotated[str, Option(help="The name of what was rated.")] = "age"
+    raters_column: Annotated[
+        str | None, Option(help="The column with each word's number of raters.")
+    ] = None
+    layout: Annotated[
+        str | None, Option(help="means, or for raw responses long or wide, if that is not obvious.")
+    ] = None
+    dont_know: Annotated[
+        list[str] | None, Option(metavar="CODE", help="Marks an unknown word. May be repeated.")
+    ] = None
+    unit: Annotated[str | None, Option(help="Such as years or months.")] = None
+    scale: Annotated[
+        tuple[float, float] | None,
+        Option(metavar="LOW HIGH", help="The ends of the rating scale. Estimates stay inside."),
+    ] = None
     sheet: Annotated[str | None, Option(help="The workbook's sheet, if that is not obvious.")] = (
         None
     )
     encoding: Encoding = None
     decimal: Annotated[str | None, Option(help="The decimal mark, if 1,234 is in doubt.")] = None
+
+
+@dataclass
+class Reading(Sheet):
+    measure: Measure = "age"
     lang: ModelLang = None
     seed: Seed = 0
     workers: Workers = None
@@ -65,6 +94,9 @@ class Testing(Reading):
     only_words: Annotated[
         Path | None, Option(metavar="FILE", help="Use only the words listed in this file.")
     ] = None
+    by_family: Annotated[
+        bool, Option("--by-family", help="Keep relatives (happy, happiness) in one fold.")
+    ] = False
 
 
 @dataclass

@@ -81,13 +81,18 @@ def plan_stages(
     ]
 
 
+def reading_ease(corpus: Corpus, words: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Flesch's score for each passage, given its number of words."""
+    syllables = corpus.passage_totals(corpus.types["syllables"])
+    return flesch_reading_ease(words, np.diff(corpus.passages), syllables)
+
+
 def _ordered(
     corpus: Corpus, curriculum: Curriculum, words: NDArray[np.int64], seed: int
 ) -> NDArray[np.int64]:
     if curriculum.order.lower() == "random":
         return np.random.default_rng(seed).permutation(len(words))
-    syllables = corpus.passage_totals(corpus.types["syllables"])
-    keys = {"hardness": pl.Series(-flesch_reading_ease(words, np.diff(corpus.passages), syllables))}
+    keys = {"hardness": pl.Series(-reading_ease(corpus, words))}
     if curriculum.order.lower() != "flesch":
         document = np.searchsorted(corpus.documents, corpus.passages[:-1], side="right") - 1
         keys = {"level": _levels(corpus.metadata, curriculum.order)[document], **keys}

@@ -1,9 +1,11 @@
-"""Tables that ship with lexage. NOTICE.md gives their sources; recipes/ rebuilds them."""
+"""Data that ships with lexage. NOTICE.md gives its sources; recipes/ rebuilds it."""
 
 from functools import cache
 from pathlib import Path
 
 import polars as pl
+
+from lexage.errors import LexageError
 
 FOLDER = Path(__file__).parent
 
@@ -11,3 +13,14 @@ FOLDER = Path(__file__).parent
 @cache
 def bundled(name: str) -> pl.DataFrame:
     return pl.read_parquet(FOLDER / f"{name}.parquet", glob=False)
+
+
+def bundled_model(kind: str, lang: str) -> Path:
+    """The folder of the bundled `lexicon` or `exposure`."""
+    languages = sorted(path.stem for path in FOLDER.glob(f"*.{kind}"))
+    if lang not in languages:
+        raise LexageError(
+            f"no {kind} is bundled for language {lang!r}, only for {', '.join(languages)}; "
+            f"give your own with --{kind}"
+        )
+    return FOLDER / f"{lang}.{kind}"

@@ -8,21 +8,23 @@ import polars as pl
 
 from lexage.errors import LexageError
 from lexage.estimate.collinearity import select_by_vif
-from lexage.estimate.estimator import Estimator
-from lexage.estimate.evaluate import accuracy, cross_validate, words_to_test
+from lexage.estimate.evaluate import accuracy, cross_validate, tested_by
+from lexage.estimate.method import Method
 from lexage.estimate.models import filled_matrix, regress
-from lexage.estimate.ratings import RatingsLike
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.files.saved import PathLike
 from lexage.language.lemmas import lemmatise
 from lexage.language.normalise import normalise
+from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import worker_count
 from lexage.progress import log
+from lexage.ratings.ratings import RatingsLike
 
-ABLATIONS = ("lexical", "wordnet", "trajectory", "lexical+trajectory", "paper")
+PAPER_ABLATIONS = ("lexical", "wordnet", "trajectory", "lexical+trajectory", "paper")
+PROCESS_ABLATIONS = ("paper", "usage", "usage+trajectory", "usage+dictionary", "own", "all")
 
 
-def correlations(exposure: PathLike | Exposure, *, vif: bool = False) -> pl.DataFrame:
+def correlations(exposure: PathLike | Exposure | None = None, *, vif: bool = False) -> pl.DataFrame:
     """Pearson's r between features (Figure 6), or between those that VIF keeps (Figure 7)."""
     exposure = Exposure.load(exposure)
     columns = exposure.columns()
@@ -38,17 +40,18 @@ def correlations(exposure: PathLike | Exposure, *, vif: bool = False) -> pl.Data
 def importance(
     ratings: RatingsLike,
     *,
-    exposure: PathLike | Exposure,
+    exposure: PathLike | Exposure | None = None,
     features: str = "paper",
+    lang: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     **selection: Any,
 ) -> pl.DataFrame:
     """Each feature's share of the forest's fall in error, and its r with the ratings (Figure 9)."""
-    exposure = Exposure.load(exposure)
-    estimator = Estimator("forest", exposure.columns(features), seed)
-    rows = words_to_test(ratings, exposure, **selection).filter(HAS_TRAJECTORY)
-    forest = regress(estimator.model, rows, estimator.columns, seed, worker_count(workers))
+    exposure = Exposure.load(exposure, lang)
+    rated = tested_by([Method("forest", features, seed=seed)], ratings, exposure, **selection)
+    rows = rated.rows.join(exposure.features, on="word", maintain_order="left")
+    forest = regress("forest", rows, exposure.columns(features), seed, worker_count(workers))
     table = {
         "feature": forest.columns,
         "importance": forest.regressor.feature_importances_,
@@ -62,44 +65,47 @@ def importance(
 def ablation(
     ratings: RatingsLike,
     *,
-    exposure: PathLike | Exposure,
+    exposure: PathLike | Exposure | None = None,
     model: str = "forest",
     folds: int = 10,
+    lang: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     **selection: Any,
 ) -> pl.DataFrame:
     """Accuracy from each group of features, on the same words and folds (Table 9)."""
-    exposure = Exposure.load(exposure)
-    estimators = {
-        groups: Estimator(model, exposure.columns(groups), seed)
-        for groups in ABLATIONS
-        if groups != "wordnet" or exposure.settings["wordnet"]
-    }
-    rows = words_to_test(ratings, exposure, folds=folds, **selection).filter(HAS_TRAJECTORY)
+    exposure = Exposure.load(exposure, lang)
+    methods = [
+        Method(model, groups, seed=seed)
+        for groups in (PROCESS_ABLATIONS if model == "gp" else PAPER_ABLATIONS)
+        if (groups != "wordnet" or exposure.settings["wordnet"])
+        and (groups != "all" or exposure.pretrained)
+    ]
+    rated = tested_by(methods, ratings, exposure, folds=folds, **selection)
     return pl.DataFrame(
-        {"features": groups, "model": model}
-        | accuracy(cross_validate(rows, estimator, folds, workers))
-        for groups, estimator in estimators.items()
+        {"features": method.label, "model": model}
+        | accuracy(cross_validate(rated, exposure, method, folds, workers))
+        for method in methods
     )
 
 
 def predictions(
     ratings: RatingsLike,
     *,
-    exposure: PathLike | Exposure,
-    model: str = "forest",
-    features: str = "paper",
+    exposure: PathLike | Exposure | None = None,
+    model: str = "gp",
+    features: str | None = None,
+    prior: PathLike | Lexicon | None = None,
     folds: int = 10,
+    lang: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     **selection: Any,
 ) -> pl.DataFrame:
     """Each word's rating beside its held-out prediction (Figures 8 and 10 to 14)."""
-    exposure = Exposure.load(exposure)
-    estimator = Estimator(model, exposure.columns(features), seed)
-    rows = words_to_test(ratings, exposure, folds=folds, **selection)
-    return cross_validate(rows, estimator, folds, workers).rename({"value": "predicted"})
+    exposure, method = Exposure.load(exposure, lang), Method(model, features, prior, seed)
+    rated = tested_by([method], ratings, exposure, folds=folds, **selection)
+    return cross_validate(rated, exposure, method, folds, workers).rename({"value": "predicted"})
 
 
 def disparity(exposures: Mapping[str, PathLike | Exposure]) -> pl.DataFrame:
@@ -110,7 +116,9 @@ def disparity(exposures: Mapping[str, PathLike | Exposure]) -> pl.DataFrame:
     )
 
 
-def trajectories(words: Iterable[str], *, exposure: PathLike | Exposure) -> pl.DataFrame:
+def trajectories(
+    words: Iterable[str], *, exposure: PathLike | Exposure | None = None
+) -> pl.DataFrame:
     """For each word and stage, the cosine to its mature vector and its frequency (Figure 15)."""
     exposure = Exposure.load(exposure)
     asked = pl.Series([words] if isinstance(words, str) else list(words), dtype=pl.String)

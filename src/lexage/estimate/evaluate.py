@@ -1,47 +1,49 @@
 """Cross-validation: how well ratings that a model has not seen are predicted."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike as OsPath
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexage.errors import require_at_least
-from lexage.estimate.estimator import FEWEST_RATED, Estimator, rated_rows, require_enough
-from lexage.estimate.models import MODELS, fold_numbers
-from lexage.estimate.ratings import RatingsLike
-from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
+from lexage.estimate.method import MODELS, Method
+from lexage.estimate.rated import Rated, words_to_test
+from lexage.exposure.exposure import Exposure
 from lexage.files.saved import PathLike
-from lexage.files.word_lists import read_words
-from lexage.language.normalise import normalise
-from lexage.parallel import side_by_side
+from lexage.lexicon.lexicon import Lexicon
+from lexage.parallel import side_by_side, worker_count
 from lexage.progress import progress
+from lexage.ratings.ratings import RatingsLike
+
+# A process's memory grows with the square of its words. Past this, its folds take turns.
+MOST_PAIRS_AT_ONCE = 30_000**2
 
 
 def evaluate(
     ratings: RatingsLike,
     *,
-    exposure: PathLike | Exposure,
-    model: str | Sequence[str] = "forest",
-    features: str = "paper",
+    exposure: PathLike | Exposure | None = None,
+    model: str | Sequence[str] = "gp",
+    features: str | None = None,
+    prior: PathLike | Lexicon | None = None,
     folds: int = 10,
+    lang: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     **selection: Any,
 ) -> pl.DataFrame:
-    """A row per model: `model`, `features`, `n`, `r2`, `r`, `mae`, `nmae`, `interval_coverage`.
+    """A row per model: `model`, `features`, and the figures of `accuracy`.
 
-    `model` may name several, or be `all`. `selection` takes `only_words`, `all_words`, and the
-    options of `read_ratings`.
+    `model` may name several, or be `all`. They are tested on the same words. `selection` takes
+    `only_words`, `all_words`, `by_family`, and the options of `read_ratings`.
     """
-    exposure = Exposure.load(exposure)
-    estimators = [Estimator(name, exposure.columns(features), seed) for name in model_names(model)]
-    rows = words_to_test(ratings, exposure, folds=folds, **selection)
+    exposure = Exposure.load(exposure, lang)
+    methods = [Method(name, features, prior, seed) for name in model_names(model)]
+    rated = tested_by(methods, ratings, exposure, folds=folds, **selection)
     return pl.DataFrame(
-        {"model": estimator.model, "features": features}
-        | accuracy(cross_validate(rows, estimator, folds, workers))
-        for estimator in estimators
+        {"model": method.model, "features": method.label}
+        | accuracy(cross_validate(rated, exposure, method, folds, workers))
+        for method in methods
     )
 
 
@@ -51,48 +53,39 @@ def model_names(model: str | Sequence[str]) -> list[str]:
     return list(MODELS if "all" in names else dict.fromkeys(names))
 
 
-def words_to_test(
-    ratings: RatingsLike,
-    exposure: Exposure,
-    *,
-    folds: int = 10,
-    only_words: PathLike | Iterable[str] | None = None,
-    all_words: bool = False,
-    **reading: Any,
-) -> pl.DataFrame:
-    """The rated rows with a trajectory, as in the paper; or, with `all_words`, every rated row."""
-    require_at_least(2, folds=folds)
-    rows, read = rated_rows(ratings, exposure, **reading)
-    if isinstance(only_words, str | OsPath):
-        only_words = read_words(only_words, lang=exposure.lang)
-    if only_words is not None:
-        listed = normalise(pl.lit(pl.Series(list(only_words), dtype=pl.String)))
-        rows = rows.filter(pl.col("word").is_in(listed.implode()))
-    require_enough(rows, read, max(FEWEST_RATED, folds))
-    return rows if all_words else rows.filter(HAS_TRAJECTORY)
+def tested_by(
+    methods: Sequence[Method], ratings: RatingsLike, exposure: Exposure, **selection: Any
+) -> Rated:
+    """The words on which all these methods can be tested."""
+    for method in methods:
+        method.check(exposure)
+    for_paper = any(method.is_papers for method in methods)
+    return words_to_test(ratings, exposure, for_paper, **selection)
 
 
 def cross_validate(
-    rows: pl.DataFrame, estimator: Estimator, folds: int, workers: int | None
+    rated: Rated, exposure: Exposure, method: Method, folds: int, workers: int | None
 ) -> pl.DataFrame:
-    """`word`, `rating`, `fold`, and the `value`, `low` and `high` learned from the other folds."""
-    rows = rows.with_columns(fold=fold_numbers(rows.height, folds, estimator.seed) + 1)
+    """`word`, `rating`, `fold`, the `value`, `low` and `high` from the other folds, and `unit`."""
+    rows, unit = rated.in_folds(folds, method.seed), rated.ratings.unit
+    estimator = method.estimator(exposure, rows["word"], rows["word"].clear())
+    workers = worker_count(workers)
+    room = workers if method.is_papers else MOST_PAIRS_AT_ONCE // rows.height**2
+    at_once = max(1, min(workers, folds, room))
 
     def held_out(fold: int) -> pl.DataFrame:
-        is_held_out = pl.col("fold") == fold
-        estimates, _ = estimator.estimate(
-            rows.filter(~is_held_out), rows.filter(is_held_out).drop("rating")
-        )
-        advance(1)
-        return estimates
+        seen, unseen = rows.filter(pl.col("fold") != fold), rows.filter(fold=fold)["word"]
+        estimates = estimator.estimate(seen, unseen, workers // at_once, advance)
+        return rated.bounded(estimates, seen)
 
-    with progress(f"cross-validating {estimator.model}", folds) as advance:
-        estimates = pl.concat(side_by_side(held_out, range(1, folds + 1), workers))
-    return rows.select("word", "rating", "fold").join(estimates, on="word", maintain_order="left")
+    with progress(f"cross-validating {method.model}", folds) as advance:
+        estimates = pl.concat(side_by_side(held_out, range(1, folds + 1), at_once))
+    table = rows.select("word", "rating", "fold").join(estimates, on="word", maintain_order="left")
+    return table.with_columns(unit=pl.lit(unit))
 
 
 def accuracy(predictions: pl.DataFrame) -> dict[str, Any]:
-    """Over all folds together. `nmae` is the mean absolute error over the largest rating."""
+    """Over all folds together. `mae` is in `unit`, and `nmae` is that over the largest rating."""
     rated, value, low, high = predictions["rating", "value", "low", "high"].to_numpy().T
     mae = np.abs(rated - value).mean()
     return {
@@ -102,4 +95,5 @@ def accuracy(predictions: pl.DataFrame) -> dict[str, Any]:
         "mae": mae,
         "nmae": mae / rated.max() if rated.max() > 0 else None,
         "interval_coverage": ((low <= rated) & (rated <= high)).mean(),
+        "unit": predictions["unit"][0],
     }

@@ -11,12 +11,12 @@ import polars as pl
 
 from lexage.corpus.sources import Sources
 from lexage.errors import require_one_of
-from lexage.estimate.estimator import Estimator
-from lexage.estimate.evaluate import accuracy, cross_validate, model_names, words_to_test
-from lexage.estimate.ratings import RatingsLike
+from lexage.estimate.evaluate import accuracy, cross_validate, model_names, tested_by
+from lexage.estimate.method import Method
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.exposure.variants import variants_of
 from lexage.files.saved import PathLike
+from lexage.ratings.ratings import RatingsLike
 
 
 def reliability(
@@ -50,8 +50,9 @@ def compare(
     corpus: Sources | None = None,
     keep: PathLike | None = None,
     model: str | Sequence[str] = "forest",
-    features: str = "paper",
+    features: str | None = None,
     folds: int = 10,
+    lang: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     **selection: Any,
@@ -61,19 +62,18 @@ def compare(
     Every value is tested on the same words and folds.
     """
     require_one_of("setting", setting, ["order", "growth", "dimensions"])
-    exposure = Exposure.load(exposure)
-    estimators = [Estimator(name, exposure.columns(features), seed) for name in model_names(model)]
-    rated = words_to_test(ratings, exposure, folds=folds, **selection).select("word", "rating")
+    exposure = Exposure.load(exposure, lang)
+    methods = [Method(name, features, seed=seed) for name in model_names(model)]
+    rated = tested_by(methods, ratings, exposure, folds=folds, **selection)
     table = []
     with variants_of(exposure, corpus, keep, workers) as variants:
         for value in values:  # so that a bad value stops the run before any training
             variants.recipe(**{setting: value})
         for value in values:
-            features_then = variants.changed(setting, value).features
-            rows = rated.join(features_then, on="word", maintain_order="left")
+            changed = variants.changed(setting, value)
             table += [
-                {setting: value, "model": estimator.model}
-                | accuracy(cross_validate(rows, estimator, folds, workers))
-                for estimator in estimators
+                {setting: value, "model": method.model}
+                | accuracy(cross_validate(rated, changed, method, folds, workers))
+                for method in methods
             ]
     return pl.DataFrame(table)

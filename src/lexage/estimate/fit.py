@@ -5,60 +5,117 @@ from typing import Any
 
 import polars as pl
 
-from lexage.errors import LexageError
-from lexage.estimate.estimator import Estimator, rated_rows, require_enough
-from lexage.estimate.ratings import RatingsLike
+from lexage.errors import LexageError, require_one_of
+from lexage.estimate.evaluate import cross_validate
+from lexage.estimate.method import Method
+from lexage.estimate.rated import Rated, rated_words
 from lexage.exposure.exposure import Exposure
 from lexage.files.saved import PathLike, check_destination
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import worker_count
+from lexage.progress import progress
+from lexage.ratings.ratings import Ratings, RatingsLike
+from lexage.ratings.units import PER_YEAR
 
-OTHER_COLUMNS = ("word", "lemma", "low", "high", "basis")
+OTHER_COLUMNS = ("word", "lemma", "low", "high", "basis", "senses_differ", "unit", "source")
+RATED_VALUES = ("keep", "smooth", "out-of-fold")
+FOLDS = 10
+SENSE_GAP_YEARS = 2
 
 
 def fit(
     ratings: RatingsLike,
     out: PathLike | None = None,
     *,
-    exposure: PathLike | Exposure,
-    model: str = "forest",
-    features: str = "paper",
+    exposure: PathLike | Exposure | None = None,
+    model: str = "gp",
+    features: str | None = None,
+    prior: PathLike | Lexicon | None = None,
+    rated: str = "keep",
     measure: str = "age",
+    lang: str | None = None,
     seed: int = 0,
     workers: int | None = None,
     **reading: Any,
 ) -> Lexicon:
-    """Estimate every word of the Exposure that has no rating. A rated word keeps its rating.
+    """Estimate every word of the Exposure, which is the bundled one unless another is given.
 
-    `measure` names what was rated. `reading` takes the options of `read_ratings`.
+    `rated` says what a rated word gets: `keep` its rating, the model's `smooth` estimate, or an
+    `out-of-fold` one. `measure` names what was rated. `reading` is as for `read_ratings`.
     """
     if not measure.strip() or measure in OTHER_COLUMNS:
         raise LexageError(f"the measure cannot be called {measure!r}; choose another --measure")
+    require_one_of("value for rated words", rated, RATED_VALUES)
     if out is not None:
         check_destination(out, "lexicon")
-    exposure = Exposure.load(exposure)
-    estimator = Estimator(model, exposure.columns(features), seed)
-    rows, read = rated_rows(ratings, exposure, measure=measure, **reading)
-    require_enough(rows, read)
+    exposure, method = Exposure.load(exposure, lang), Method(model, features, prior, seed)
+    method.check(exposure)
+    known = rated_words(ratings, exposure, method.is_papers, measure=measure, **reading)
+    read, word = known.ratings, pl.col("word")
 
-    unrated = exposure.features.join(read.table, on="word", how="anti")
-    estimated, intervals = estimator.estimate(rows, unrated, worker_count(workers))
-    low, high = intervals.around(read.table["rating"].to_numpy())
-    rated = read.table.select("word", value="rating", low=low, high=high, basis=pl.lit("rated"))
-    entries = pl.concat([rated, estimated.with_columns(basis=pl.lit("estimated"))]).sort("word")
+    entries = _estimates(known, exposure, method, worker_count(workers))
     # Two decimals for years, and as fine for any other scale: more would be false precision.
-    decimals = max(2, 2 - math.floor(math.log10(rows["rating"].to_numpy().std())))
+    decimals = max(2, 2 - math.floor(math.log10(known.rows["rating"].to_numpy().std())))
+    is_rated = word.is_in(read.summary["word"].implode())
+    if rated == "out-of-fold":
+        held_out = cross_validate(known, exposure, method, FOLDS, workers)
+        entries, is_rated = (
+            entries.update(held_out.select(entries.columns), on="word"),
+            pl.lit(False),
+        )
     entries = entries.with_columns(pl.col("value", "low", "high").round(decimals))
+    if rated == "keep":
+        entries = _with_ratings(entries, read, decimals)
+    basis = pl.when(is_rated).then(pl.lit("rated")).otherwise(pl.lit("estimated"))
+    entries = entries.with_columns(basis=basis).join(_sense_flags(read), on="word", how="left")
 
+    lowest, highest = read.bounds(known.rows["rating"])
     settings = {
         "lang": exposure.lang,
         "measure": measure,
+        "unit": read.unit,
+        "bounds": [lowest, highest if math.isfinite(highest) else None],
+        "rated": rated,
         "model": model,
-        "features": features,
+        "features": method.label,
         "seed": seed,
     }
     origin = {"settings": exposure.settings, "inputs": exposure.provenance["inputs"]}
-    lexicon = Lexicon(entries, settings, {"ratings": read.provenance, "exposure": origin})
+    provenance = {"ratings": read.provenance, "exposure": origin}
+    lexicon = Lexicon(entries.sort("word"), settings, provenance)
     if out is not None:
         lexicon.save(out)
     return lexicon
+
+
+def _estimates(known: Rated, exposure: Exposure, method: Method, workers: int) -> pl.DataFrame:
+    rated = known.rows["word"]
+    every = exposure.features["word"] if method.is_papers else exposure.words
+    others = every.filter(~every.is_in(rated.implode()))
+    estimator = method.estimator(exposure, rated, others)
+    with progress("estimating", 1) as advance:
+        table = estimator.estimate(known.rows, pl.concat([rated, others]), workers, advance)
+    return known.bounded(table, known.rows)
+
+
+def _with_ratings(entries: pl.DataFrame, read: Ratings, decimals: int) -> pl.DataFrame:
+    """The interval spans the model's own, and one as wide round the rating."""
+    table = entries.join(read.table, "word", "full", coalesce=True)
+    rating, bounds = pl.col("rating").round(decimals + 2), read.bounds(read.summary["mean"])
+    value = pl.coalesce(rating, "value")
+    shift = value - pl.col("value")
+    low, high = pl.col("low") + shift.clip(upper_bound=0), pl.col("high") + shift.clip(0)
+    return table.select(
+        "word",
+        value=value,
+        low=low.clip(*bounds).round(decimals).clip(upper_bound=value),
+        high=high.clip(*bounds).round(decimals).clip(value),
+    )
+
+
+def _sense_flags(read: Ratings) -> pl.DataFrame:
+    """Empty for a word whose senses were not rated apart, and for any unit but time."""
+    limit = SENSE_GAP_YEARS * PER_YEAR[read.unit] if read.unit in PER_YEAR else None
+    return read.summary.select(
+        "word", senses_differ=pl.col("sense_gap") >= pl.lit(limit, pl.Float64)
+    )

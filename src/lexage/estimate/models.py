@@ -15,17 +15,13 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
 from lexage.estimate.collinearity import select_by_vif, select_in_blocks
+from lexage.estimate.rated import fold_numbers
 
 Floats = NDArray[np.float64]
 
-MODELS = ("forest", "svr", "linear", "lasso-aic", "lasso-bic")
 INNER_FOLDS = 5
 ENOUGH_ERRORS = 2000
 REDUNDANT_VIF = 1e4
-
-
-def fold_numbers(rows: int, folds: int, seed: int) -> NDArray[np.int64]:
-    return np.random.default_rng(seed).permutation(rows) % folds
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,18 @@ from pathlib import Path
 from zipfile import BadZipFile
 
 import numpy as np
-import polars as pl
 
 from lexage.corpus.curriculum import Stage
 from lexage.files.saved import fingerprint, replacing
 from lexage.parallel import side_by_side
 from lexage.progress import log, progress
-from lexage.spaces.space import Space, StageModel
+from lexage.spaces.space import StageModel, read_space, write_space
 
 
 def train_stages(
     stages: Sequence[Stage], model: StageModel, seed: int, folder: Path, workers: int | None
 ) -> list[Path]:
-    """Each stage's file, for `read_stage`. Its name stands for all that went into it."""
+    """Each stage's file, for `read_space`. Its name stands for all that went into it."""
     seeds = np.random.SeedSequence(seed).generate_state(len(stages)).tolist()
     paths = [
         folder / f"stage-{_key(stage, model, stage_seed)}.npz"
@@ -34,19 +33,12 @@ def train_stages(
 
     def train(i: int) -> None:
         space = model.fit(stages[i], seeds[i], lambda share: advance(share * work[i]))
-        words = np.frombuffer("\n".join(space.words.to_list()).encode(), np.uint8)
         with replacing(paths[i]) as temporary:
-            np.savez(temporary, allow_pickle=False, words=words, vectors=space.vectors)
+            write_space(space, temporary)
 
     with progress("training stages", sum(work.values())) as advance:
         list(side_by_side(train, missing, workers))
     return paths
-
-
-def read_stage(path: Path) -> Space:
-    with np.load(path, allow_pickle=False) as saved:
-        words = saved["words"].tobytes().decode().split("\n")[: len(vectors := saved["vectors"])]
-    return Space(pl.Series(words, dtype=pl.String), np.asarray(vectors, np.float32))
 
 
 def _key(stage: Stage, model: StageModel, seed: int) -> str:
@@ -56,7 +48,7 @@ def _key(stage: Stage, model: StageModel, seed: int) -> str:
 
 def _is_whole(path: Path) -> bool:
     try:
-        read_stage(path)  # checks the archive's checksums
+        read_space(path)  # checks the archive's checksums
     except (OSError, EOFError, ValueError, KeyError, BadZipFile):
         return False
     return True

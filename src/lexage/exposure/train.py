@@ -20,14 +20,17 @@ from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.exposure.lexical import lexical_features, with_wordnet
 from lexage.exposure.neighbourhood import neighbourhood_features
-from lexage.exposure.stages import read_stage, train_stages
+from lexage.exposure.pretrained import Pretrained
+from lexage.exposure.stages import train_stages
 from lexage.exposure.trajectories import trajectory_features
+from lexage.exposure.usage import usage_table
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
+from lexage.language.dictionary import dictionary_words
 from lexage.language.lemmas import is_in_dictionary
 from lexage.parallel import side_by_side, worker_count
 from lexage.progress import counted, log
 from lexage.spaces.alignment import align
-from lexage.spaces.space import StageModel
+from lexage.spaces.space import StageModel, read_space
 from lexage.spaces.word2vec import Word2Vec
 
 FEWEST_WORDS = 20
@@ -58,6 +61,8 @@ def train(
     *,
     model: StageModel | None = None,
     wordnet: bool = True,
+    vectors: PathLike | None = None,
+    encoder: PathLike | None = None,
     seed: int = 0,
     workers: int | None = None,
     **options: Any,
@@ -66,8 +71,8 @@ def train(
 
     `corpus` is a path, folder or glob, a list of them or of texts, a frame, or a Corpus.
     `options` are fields of `Encoding`, `Curriculum` and `Word2Vec`: the command's options, with
-    underscores. `model` replaces word2vec. With `out`, the result is saved there, and a run that
-    was killed resumes from its finished stages.
+    underscores. `model` replaces word2vec. `vectors` and `encoder` add pretrained knowledge of
+    words. With `out`, the result is saved there, and a killed run resumes from its finished stages.
     """
     require_at_least(0, seed=seed)
     workers = worker_count(workers)
@@ -81,6 +86,8 @@ def train(
     if options:
         raise TypeError(f"train() cannot use these options: {', '.join(options)}")
 
+    pretrained = Pretrained(vectors, encoder)
+
     with folder_or_temporary(out) as folder, workspace(folder, "exposure") as work:
         seconds: dict[str, float] = {}
         try:
@@ -88,6 +95,8 @@ def train(
                 if not isinstance(corpus, Corpus):
                     corpus = encode(corpus, work.scratch / "corpus", workers=workers, **encoding)
             exposure = expose(corpus, recipe, work.scratch, workers, seconds=seconds)
+            with _timed(seconds, "pretrained"):
+                exposure = pretrained.added_to(exposure, work.scratch)
         except LexageError:
             if not encoding.get("tagger"):  # only tagging is slow enough to be worth keeping
                 shutil.rmtree(work.scratch / "corpus", ignore_errors=True)
@@ -117,10 +126,10 @@ def expose(
         paths = train_stages(stages, recipe.model, recipe.seed, scratch, workers)
 
     with _timed(seconds, "features"):
-        mature = read_stage(paths[-1])
+        mature = read_space(paths[-1])
 
         def aligned(path: Path) -> tuple[Any, int]:
-            space = read_stage(path)
+            space = read_space(path)
             return align(space, mature), len(space.words)
 
         alignments, sizes = zip(*side_by_side(aligned, paths[:-1], workers), strict=True)
@@ -134,6 +143,13 @@ def expose(
         # Rare strings are mostly misprints, unless a dictionary vouches for them.
         is_common = HAS_TRAJECTORY | (pl.col("count") >= recipe.min_count)
         table = table.filter(is_common | is_in_dictionary(table["word"], corpus.lang))
+        usage = usage_table(stages)
+        usage = usage.filter(
+            (pl.col("uses") >= recipe.min_count)
+            | pl.col("word").is_in(
+                pl.concat([table["word"], dictionary_words(corpus.lang)]).implode()
+            )
+        )
 
     if sizes[0] <= mature.vectors.shape[1]:
         log.warning(
@@ -156,7 +172,9 @@ def expose(
         "seed": recipe.seed,
     }
     origin = {key: corpus.saved.provenance[key] for key in ("inputs", "lemmatiser", "words")}
-    return Exposure(table, pl.DataFrame(summary), mature, settings, origin | {"seconds": seconds})
+    return Exposure(
+        table, usage, pl.DataFrame(summary), mature, settings, origin | {"seconds": seconds}
+    )
 
 
 def _check_size(mature: Stage, min_count: int) -> None:

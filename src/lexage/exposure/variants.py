@@ -48,7 +48,7 @@ class Variants:
             return self.base
         if setting == "order":
             recipe = replace(recipe, curriculum=replace(recipe.curriculum, descending=False))
-        return self._trained(f"{setting}-{value}", recipe)
+        return replace(self._trained(f"{setting}-{value}", recipe), pretrained=self.base.pretrained)
 
     def half(self, number: int) -> Exposure:
         """From the first or second of two random halves of the passages."""
@@ -57,11 +57,10 @@ class Variants:
     def _trained(self, name: str, recipe: Recipe, half: int | None = None) -> Exposure:
         out = self.folder / f"{name}.exposure"
         changed = {"curriculum": asdict(recipe.curriculum), "model": recipe.model.settings}
+        own = {key: value for key, value in self.base.settings.items() if key != "pretrained"}
         with suppress(LexageError):
             kept = Exposure.load(out)
-            if kept.settings == self.base.settings | changed and self._has_same_input(
-                kept.provenance
-            ):
+            if kept.settings == own | changed and self._has_same_input(kept.provenance):
                 return kept
         among = None
         if half is not None:

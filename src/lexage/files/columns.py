@@ -25,10 +25,14 @@ LANGUAGE_NAMES = {
 NOT_RATINGS = re.compile(
     r"sd|se|sem|std|stdev|dev|deviation|var|variance|et|ds|ci|min|max|low|high|n|num|number|no|id"
     r"|index|line|row|count|total|raters?|participants?|subjects?|length|n?letters|n?syll\w*"
-    r"|n?phon\w*|\w*freq\w*|wf|zipf|dunno|(un)?known|column|bigram|subtlex"
+    r"|n?phon\w*|\w*freq\w*|wf|zipf|dunno|(un)?known|column|bigram|subtlex|reliability|gap"
+    r"|trial"
 )
-AVERAGE_NAMES = {"rating", "ratings", "mean", "m", "avg", "average", "score", "value"}
+AVERAGE_NAMES = {"rating", "ratings", "mean", "m", "avg", "average", "score", "value", "response"}
 AGE_NAMES = re.compile(r"aoa\w*|acquisition|acquisizione|adquisicion|erwerbsalter")
+RATERS_NAMES = {"n", "raters", "participants", "subjects", "respondents", "responses", "occur"}
+FILLER_NAMES = {"num", "number", "no", "of", "count", "ratings"}
+SPREAD_NAMES = {"sd", "std", "stdev", "dev", "standard", "deviation"}
 
 
 def name_key(name: str) -> str:
@@ -79,7 +83,41 @@ def choose_value_column(
     if len(likeliest) == 1:
         return likeliest[0]
     candidates = _listed(dict.fromkeys([*likeliest, *ratings, *numeric]))
-    raise LexageError(f"{place}: which column holds the ratings? Give --value-column: {candidates}")
+    hint = "; or --layout wide, if each is a rater or a word" if len(likeliest) > 2 else ""
+    raise LexageError(
+        f"{place}: which column holds the ratings? Give --value-column: {candidates}{hint}"
+    )
+
+
+def choose_raters_column(
+    cells: pl.DataFrame, values: str, place: str, wanted: str | None
+) -> str | None:
+    """The column that says how many people rated each word: `n`, `AoA.N`, `OccurNum`."""
+
+    def holds_counts(name: str) -> bool:
+        # Coltheart's N, a count of neighbours, is told apart by its zeros.
+        given = cells[name].filter(cells[name] != "")
+        return len(given) > 0 and bool(given.str.contains(r"^[1-9]\d*(?:[.,]0+)?$").all())
+
+    if wanted is not None:
+        name = _named(wanted, cells.columns, place, "--raters-column")
+        if not holds_counts(name):
+            raise LexageError(f"{place}: column {name!r} must hold whole numbers of 1 or more")
+        return name
+    named = _beside(values, cells.columns, RATERS_NAMES, FILLER_NAMES)
+    return named if named and holds_counts(named) else None
+
+
+def choose_spread_column(numeric: Sequence[str], values: str) -> str | None:
+    return _beside(values, numeric, SPREAD_NAMES, set())
+
+
+def _beside(values: str, columns: Sequence[str], marks: set[str], fillers: set[str]) -> str | None:
+    """The one column whose name adds only such words to parts of the value column's name."""
+    own = set(name_key(values).split())
+    added = {name: set(name_key(name).split()) - own - fillers for name in columns}
+    found = [name for name, parts in added.items() if parts and parts <= marks]
+    return found[0] if len(found) == 1 else None
 
 
 def _named(wanted: str, columns: Sequence[str], place: str, option: str) -> str:

@@ -28,7 +28,7 @@ def write_table(table: pl.DataFrame, form: str | None = None, out: Path | None =
     form = by_suffix if form is None or by_suffix == "xlsx" else form
     with replacing(out) as temporary:
         if form == "xlsx":
-            _write_workbook(table, temporary)
+            _write_workbook(_flat(table), temporary)
         else:
             temporary.write_text(_as_text(table, form), "utf-8")
 
@@ -37,13 +37,33 @@ def _as_text(table: pl.DataFrame, form: str) -> str:
     if form == "json":
         return json.dumps(table.to_dicts(), ensure_ascii=False) + "\n"
     if form == "table":
-        return _aligned(table)
+        lines = _aligned(table.select(~cs.nested()))
+        # What a cell could not hold goes on lines of its own, under its row.
+        for column in _flat(table.select(cs.nested())):
+            below = pl.concat([pl.Series([None], dtype=pl.String), column.replace("", None)])
+            lines += (f"\n    {column.name}: " + below).fill_null("")
+        return "\n".join(lines) + "\n"
     # A spreadsheet would run `=A1` as a formula. After an apostrophe it stays text.
-    safe = table.with_columns(cs.string().str.replace(r"^(\s*[=+\-@])", "'${1}"))
+    safe = _flat(table).with_columns(cs.string().str.replace(r"^(\s*[=+\-@])", "'${1}"))
     return safe.write_csv(separator="\t" if form == "tsv" else ",")
 
 
-def _aligned(table: pl.DataFrame) -> str:
+def _flat(table: pl.DataFrame) -> pl.DataFrame:
+    """Lists as text: `childes 310, wikipedia 12`."""
+
+    def text(item: object) -> str:
+        parts = item.values() if isinstance(item, dict) else [item]
+        return " ".join(str(part) for part in parts if part is not None)
+
+    return table.with_columns(
+        pl.Series(
+            column.name, [", ".join(map(text, cell or [])) for cell in column.to_list()], pl.String
+        )
+        for column in table.select(cs.nested())
+    )
+
+
+def _aligned(table: pl.DataFrame) -> pl.Series:
     columns = []
     for column in table:
         if column.dtype.is_float():
@@ -56,7 +76,7 @@ def _aligned(table: pl.DataFrame) -> str:
         pad = cells.str.pad_start if column.dtype.is_numeric() else cells.str.pad_end
         columns.append(pl.lit(pad(max(cells.str.len_chars()))))
     lines = pl.select(pl.concat_str(columns, separator="  ").str.strip_chars_end())
-    return "\n".join(lines.to_series()) + "\n"
+    return lines.to_series()
 
 
 def _write_workbook(table: pl.DataFrame, path: Path) -> None:

@@ -120,6 +120,13 @@ def _names_words(cells: Sequence[str], word_column: str | None) -> bool:
     return not {*WORD_NAMES, name_key(word_column or "word")}.isdisjoint(map(name_key, cells))
 
 
+def _numbers_raters(row: Sequence[str]) -> bool:
+    """`word, 1, 2, 3`: a header, though it reads like a row of data."""
+    numbers = [int(cell) for cell in row[1:] if cell.isdecimal()]
+    is_rising = len(numbers) == len(row) - 1 > 2 and numbers == sorted(set(numbers))
+    return is_rising and name_key(row[0]) in ["", *WORD_NAMES]
+
+
 def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
     """No row, one, or two where a row of groups (`AoA`) stands over a row of parts (`M`, `SD`)."""
     numeric, textual = _column_kinds(grid)
@@ -132,6 +139,8 @@ def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
         flags = top.select(number=pl.any_horizontal(number), label=pl.any_horizontal(label))
         has_number, has_label = (column.to_list() for column in flags)
     filled = [sum(map(bool, row)) for row in rows]
+    if _numbers_raters(rows[0]):
+        return [0]
     labels = [i for i in range(len(rows)) if has_label[i] and filled[i] > 1]
 
     could_name = labels if numeric else [i for i, n in enumerate(filled) if n == max(filled)][:1]
@@ -140,12 +149,13 @@ def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
     above_data = [i for i in labels if i <= data_start]
     if not naming and not above_data:
         return [] if numeric or grid.width == 1 else [0]
-    at = naming[0] if naming else max(above_data, key=lambda i: (filled[i], i))
+    at = naming[0] if naming else max(above_data, key=lambda i: (filled[i], not has_number[i], i))
 
     def names_no_text_column(i: int) -> bool:
         return not any(top[i, column] for column in textual)
 
-    if at + 1 < len(rows) and has_label[at + 1] and names_no_text_column(at + 1):
+    continues = at + 1 < len(rows) and has_label[at + 1] and not has_number[at + 1]
+    if continues and names_no_text_column(at + 1):
         return [at, at + 1]
     repeats_names = len(set(filter(None, rows[at]))) < filled[at]
     if at - 1 in labels and (repeats_names or names_no_text_column(at)):

@@ -1,6 +1,7 @@
 """Words and their vectors, and what a model must offer to train the stages."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -21,6 +22,22 @@ class Space:
     def rows(self, words: pl.Series) -> pl.Series:
         """Each word's row, null where it has none."""
         return words.cast(pl.Enum(self.words), strict=False).to_physical().cast(pl.Int64)
+
+
+def write_space(space: Space, path: Path) -> None:
+    """Compact vectors, which are small whole numbers, are stored as compressed bytes."""
+    words = np.frombuffer("\n".join(space.words.to_list()).encode(), np.uint8)
+    small = space.vectors.astype(np.int8) if np.abs(space.vectors).max(initial=0) < 128 else None
+    if small is not None and np.array_equal(small, space.vectors):
+        np.savez_compressed(path, allow_pickle=False, words=words, vectors=np.asfortranarray(small))
+    else:
+        np.savez(path, allow_pickle=False, words=words, vectors=space.vectors)
+
+
+def read_space(path: Path) -> Space:
+    with np.load(path, allow_pickle=False) as saved:
+        words = saved["words"].tobytes().decode().split("\n")[: len(vectors := saved["vectors"])]
+    return Space(pl.Series(words, dtype=pl.String), np.ascontiguousarray(vectors, np.float32))
 
 
 class StageModel(Protocol):

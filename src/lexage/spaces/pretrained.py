@@ -1,0 +1,91 @@
+"""Vectors that others trained: reading them, and cutting them down to what a model needs."""
+
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lexage.errors import LexageError
+from lexage.files.decoding import open_text
+from lexage.spaces.space import Space, unit_rows
+
+# Steps to a typical coordinate. Finer ones take more space and predict no better.
+STEPS = 4
+
+
+def read_vectors(source: str, wanted: pl.Series) -> Space:
+    """The `wanted` words' vectors, from a word2vec, GloVe or fastText text file, or from spaCy.
+
+    A word may be found with a capital (Monday), and a phrase joined (ice_cream, ice-cream).
+    """
+    spellings = {
+        word: (word, *(word.replace(" ", joint) for joint in ("_", "-", "")), word.capitalize())
+        for word in wanted
+    }
+    keys = {key for options in spellings.values() for key in options}
+    path = Path(source).expanduser()
+    found = _from_text(path, keys) if path.is_file() else _from_spacy(source, keys)
+    chosen = {
+        word: found[key]
+        for word, options in spellings.items()
+        if (key := next((option for option in options if option in found), None))
+    }
+    if not chosen:
+        raise LexageError(f"{source}: has a vector for none of the words; is it in their language?")
+    return Space(pl.Series("word", list(chosen)), np.array(list(chosen.values()), np.float32))
+
+
+def _from_text(path: Path, keys: set[str]) -> dict[str, NDArray[np.float32]]:
+    found: dict[str, NDArray[np.float32]] = {}
+    width = 0
+    with open_text(path, "utf-8-sig") as lines:
+        for number, line in enumerate(lines, 1):
+            word, *rest = line.split(None, 1) or [""]
+            if width < 2:  # word2vec's first line gives only the table's size
+                width = len("".join(rest).split())
+            if word not in keys or word in found:
+                continue
+            cells = "".join(rest).split()
+            if len(cells) > width:  # GloVe has a few entries with spaces, such as "at name"
+                continue
+            vector = pl.Series(cells, dtype=pl.String).cast(pl.Float32, strict=False).to_numpy()
+            if len(vector) < max(width, 2) or not np.isfinite(vector).all():
+                raise LexageError(
+                    f"{path}, line {number}: is not a word and its vector; give vectors as text, "
+                    "with the same number of values on every line"
+                )
+            found[word] = vector
+    return found
+
+
+def check_vectors(source: str) -> None:
+    if not Path(source).expanduser().is_file():
+        _spacy_vocabulary(source)
+
+
+@lru_cache(1)
+def _spacy_vocabulary(name: str) -> Any:
+    try:
+        import spacy
+
+        return spacy.load(name).vocab
+    except (ImportError, OSError) as error:
+        raise LexageError(f"{name}: is neither a file of vectors nor a spaCy pipeline") from error
+
+
+def _from_spacy(name: str, keys: set[str]) -> dict[str, NDArray[np.float32]]:
+    vocabulary = _spacy_vocabulary(name)
+    return {key: vocabulary.get_vector(key) for key in keys if vocabulary.has_vector(key)}
+
+
+def compact(space: Space, dimensions: int) -> Space:
+    """The leading principal components, as small whole numbers. Only directions are kept."""
+    vectors = unit_rows(space.vectors)
+    vectors -= vectors.mean(axis=0)
+    _, axes = np.linalg.eigh(vectors.T @ vectors)
+    reduced = unit_rows(vectors @ axes[:, ::-1][:, :dimensions])
+    steps = (reduced * STEPS * reduced.shape[1] ** 0.5).round().clip(-127, 127)
+    return Space(space.words, steps)
