@@ -16,6 +16,7 @@ from pathlib import Path
 import polars as pl
 
 PAPERS_WORDS = ["singularity", "clustering", "virus", "chocolate", "happy", "tech", "class"]
+FOREST = ("--model", "forest")
 OTHER_LISTS = ["AoA_Bird_lem", "AoA_Bristol_lem", "AoA_Cort_lem", "AoA_Schock"]
 
 
@@ -47,7 +48,7 @@ def main(data: str, out: str, *steps: str) -> None:
         "reliability": keep,
         "correlations": (),
         "importance": (kuperman,),
-        "predictions": (kuperman, "--out", folder / "predictions.csv"),
+        "predictions": (kuperman, *FOREST, "--out", folder / "predictions.csv"),
         "disparity": unsorted,
         "trajectories": PAPERS_WORDS,
         "size": (kuperman, *keep),
@@ -56,16 +57,16 @@ def main(data: str, out: str, *steps: str) -> None:
         if step == "train":
             train(Path(data, "corpora", "en"), exposure)
         elif step == "fit":
-            lexage("fit", kuperman, *given, "--out", folder / "en.lexicon")
+            lexage("fit", kuperman, *given, *FOREST, "--out", folder / "en.lexicon")
             lexage("word", "dog", "ephemeral", "--lexicon", folder / "en.lexicon")
-            lexage("evaluate", kuperman, *given, "--all-words")
+            lexage("evaluate", kuperman, *given, *FOREST, "--all-words")
         elif step == "lists":
             # The file copies each lemma's ages to its inflections, which would leak across folds.
             forms = pl.read_csv(norms / "aoa-51715-forms.csv", infer_schema=False)
             forms.filter(Word=pl.col("Lemma_highest_PoS")).write_csv(folder / "lemmas.csv")
             for column in OTHER_LISTS:
-                lexage("evaluate", folder / "lemmas.csv", *given, "--value-column", column)
-            lexage("evaluate", norms / "morrison1997.csv", *given)
+                lexage("evaluate", folder / "lemmas.csv", *given, *FOREST, "--value-column", column)
+            lexage("evaluate", norms / "morrison1997.csv", *given, *FOREST)
         else:
             lexage("analyse", step, *given, *analyses[step], "--plot", folder / f"{step}.png")
 
