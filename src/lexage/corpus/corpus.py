@@ -94,11 +94,18 @@ class Corpus:
     def type_counts(self, passages: NDArray[np.int64]) -> NDArray[np.int64]:
         """How often each type occurs in these passages."""
         counts = np.zeros(self.types.height, np.int64)
-        bounds = self.sentences[self.passages]
         for batch in self.batches(passages, 4_000_000):
-            ids = np.concatenate([self.tokens[bounds[p] : bounds[p + 1]] for p in batch])
-            counts += np.bincount(ids, minlength=len(counts))
+            counts += np.bincount(self.passage_tokens(batch), minlength=len(counts))
         return counts
+
+    def passage_tokens(self, passages: NDArray[np.int64]) -> NDArray[np.uint32]:
+        """These passages' token ids, end to end."""
+        starts, ends = (self.sentences[self.passages[at]] for at in (passages, passages + 1))
+        return np.concatenate([self.tokens[a:b] for a, b in zip(starts, ends, strict=True)])
+
+    def passage_documents(self) -> NDArray[np.int64]:
+        """The document that each passage is in."""
+        return np.searchsorted(self.documents, self.passages[:-1], side="right") - 1
 
     def passage_totals(self, by_type: pl.Series) -> NDArray[np.int64]:
         """The sum over each passage's tokens of a column of `types`."""

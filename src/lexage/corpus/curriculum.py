@@ -94,7 +94,7 @@ def _ordered(
         return np.random.default_rng(seed).permutation(len(words))
     keys = {"hardness": pl.Series(-reading_ease(corpus, words))}
     if curriculum.order.lower() != "flesch":
-        document = np.searchsorted(corpus.documents, corpus.passages[:-1], side="right") - 1
+        document = corpus.passage_documents()
         keys = {"level": _levels(corpus.metadata, curriculum.order)[document], **keys}
     descending = [curriculum.descending, False][: len(keys)]
     table = pl.DataFrame(keys).with_row_index()

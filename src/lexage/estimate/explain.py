@@ -31,8 +31,7 @@ def explain(
     """
     lexicon = Lexicon.load(lexicon, lang)
     exposure = Exposure.load(exposure, lexicon.lang)
-    fitted_on = lexicon.provenance["exposure"]["inputs"]
-    if [i["sha256"] for i in fitted_on] != [i["sha256"] for i in exposure.provenance["inputs"]]:
+    if not exposure.has_same_input(lexicon.provenance["exposure"]):
         raise LexageError("the lexicon was fitted on another exposure; give that with --exposure")
     table = ages(words, lexicon=lexicon, **options)
     known = table.filter(pl.col("basis") != "unknown").select(word="lemma").unique().sort("word")

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 TAILS = (0.05, 0.95)
+ENOUGH_ERRORS = 2000
 ERRORS_PER_BAND = 250
 MOST_BANDS = 10
 # Slopes are halved at this many errors, so that a few cannot fit their own noise.

@@ -15,12 +15,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVR
 
 from lexage.estimate.collinearity import select_by_vif, select_in_blocks
+from lexage.estimate.intervals import ENOUGH_ERRORS
 from lexage.estimate.rated import fold_numbers
 
 Floats = NDArray[np.float64]
 
 INNER_FOLDS = 5
-ENOUGH_ERRORS = 2000
 REDUNDANT_VIF = 1e4
 
 

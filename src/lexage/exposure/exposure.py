@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import polars as pl
@@ -86,7 +86,7 @@ class Exposure:
     def lang(self) -> str:
         return str(self.settings["corpus"]["lang"])
 
-    @property
+    @cached_property
     def words(self) -> pl.Series:
         """Sorted: every word that a fit estimates. The dictionary adds those not in the corpus."""
         return pl.concat([self.usage["word"], dictionary_words(self.lang)]).unique().sort()
@@ -95,6 +95,10 @@ class Exposure:
     def table(self) -> pl.DataFrame:
         """`features`, with each word's `usage` beside them."""
         return self.features.join(self.usage, on="word", how="left", maintain_order="left")
+
+    def has_same_input(self, provenance: dict[str, Any]) -> bool:
+        ours, theirs = self.provenance["inputs"], provenance["inputs"]
+        return [entry["sha256"] for entry in ours] == [entry["sha256"] for entry in theirs]
 
     def groups(self, features: str) -> list[str]:
         """The groups that `features` names: `all`, `own`, `paper`, or groups joined by `+`."""

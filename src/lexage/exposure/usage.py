@@ -27,7 +27,7 @@ def usage_table(stages: Sequence[Stage]) -> pl.DataFrame:
     """
     corpus, passages = stages[0].corpus, np.sort(stages[-1].passages)
     counter = _Counter(corpus)
-    document = np.searchsorted(corpus.documents, corpus.passages[:-1], side="right") - 1
+    document = corpus.passage_documents()
     words = corpus.passage_totals(corpus.types["is_word"])
     ease = np.nan_to_num(reading_ease(corpus, words)).clip(0, 120)
     names, source = _sources(corpus.metadata["source"].gather(document), words, ease)
@@ -105,9 +105,8 @@ class _Counter:
     def by_passage(self, passages: Ints) -> Iterator[tuple[Ints, csr_array]]:
         """Runs of these passages, each with its counts of shape (terms, passages)."""
         corpus = self.corpus
-        bounds = corpus.sentences[corpus.passages]
         for batch in corpus.batches(passages, TOKENS_PER_BATCH):
-            ids = np.concatenate([corpus.tokens[bounds[p] : bounds[p + 1]] for p in batch])
+            ids = corpus.passage_tokens(batch)
             column = np.repeat(np.arange(len(batch), dtype=np.int32), corpus.token_counts(batch))
             terms = self.term_of_type[ids]
             starts, phrases = self._phrases(ids)

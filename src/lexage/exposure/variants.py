@@ -60,7 +60,7 @@ class Variants:
         own = {key: value for key, value in self.base.settings.items() if key != "pretrained"}
         with suppress(LexageError):
             kept = Exposure.load(out)
-            if kept.settings == own | changed and self._has_same_input(kept.provenance):
+            if kept.settings == own | changed and self.base.has_same_input(kept.provenance):
                 return kept
         among = None
         if half is not None:
@@ -85,13 +85,9 @@ class Variants:
                 )
         settings = self.base.settings["corpus"]
         corpus = encode(sources, self.folder / "corpus", workers=self.workers, **settings)
-        if not self._has_same_input(corpus.saved.provenance):
+        if not self.base.has_same_input(corpus.saved.provenance):
             raise LexageError("this corpus is not the one that the exposure was trained on")
         return corpus
-
-    def _has_same_input(self, provenance: dict[str, Any]) -> bool:
-        ours, theirs = self.base.provenance["inputs"], provenance["inputs"]
-        return [entry["sha256"] for entry in ours] == [entry["sha256"] for entry in theirs]
 
 
 @contextmanager

@@ -1,19 +1,19 @@
 """Putting a user's own ratings in front of a Lexicon's estimates."""
 
 from dataclasses import replace
-from statistics import NormalDist
 from typing import Any
 
 import polars as pl
 
 from lexage.errors import LexageError
+from lexage.lexicon.draws import Z
 from lexage.lexicon.lexicon import Lexicon
 from lexage.progress import log
 from lexage.ratings.ratings import RatingsLike, read_ratings
 from lexage.ratings.units import AS_RATED, PER_YEAR
 
 # Two panels' means differ by up to this many of one's standard errors, nine times in ten.
-ERRORS_APART = NormalDist().inv_cdf(0.95) * 2**0.5
+ERRORS_APART = Z * 2**0.5
 ENOUGH_SHARED = 10
 LIKELY_RATIOS = (0.7, 1.5)
 

@@ -113,11 +113,11 @@ def read_ratings(
         origin = f"columns {words!r} and {values!r}"
     codes = [dont_know] if isinstance(dont_know, str | int | float) else dont_know or []
     rows = judged_rows(table, words, values, decimal, [str(code) for code in codes], scale)
-    kept = rows.filter(pl.col("problem").is_null())
+    is_kept = rows["problem"].is_null()
+    kept = rows.filter(is_kept)
     if kept.is_empty():
         raise LexageError(f"{table.place}: column {values!r} holds no numbers")
 
-    is_kept = rows["problem"].is_null()
     raters = choose_raters_column(table.cells.filter(is_kept), values, table.place, raters_column)
     repeats = kept.group_by("word", "sense").len()["len"].to_numpy()
     if layout in ("long", "wide") or (not layout and not raters and (repeats > 1).mean() > 0.5):

@@ -16,7 +16,7 @@ LEAST_NOISE = 2e-3
 
 
 def learn(inputs: Inputs, ratings: Floats, scarcity: Floats, rng: np.random.Generator) -> Kernel:
-    """Adam on the likelihood of random batches of words (Chen et al. 2020)."""
+    """Adam on the likelihood of random batches of words."""
     kernel = Kernel.initial(inputs)
     start = logs = np.log(kernel.values)
     steps = int(np.clip(len(inputs) // WORDS_PER_STEP, FEWEST_STEPS, MOST_STEPS))

@@ -1,10 +1,11 @@
 """Estimates and intervals from a Gaussian process."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from lexage.estimate.intervals import Intervals, fit_hardness
+from lexage.estimate.intervals import ENOUGH_ERRORS, Intervals, fit_hardness
 from lexage.estimate.process.kernel import Floats, Inputs, Kernel, Matrix, inverse_root
 from lexage.estimate.process.learning import learn
 from lexage.estimate.process.solver import Covariance, solve, tiles
@@ -13,7 +14,6 @@ from lexage.progress import Advance
 
 LANDMARKS = 768
 INNER_FOLDS = 10
-ENOUGH_ERRORS = 2000
 TELLING_SPREAD = 0.25
 # The covariance of this many words takes 3.5 GB. More are shared out among several processes.
 MOST_WORDS = 42_000
@@ -78,17 +78,14 @@ def posterior(
         fold = np.arange(len(rows)) % INNER_FOLDS
         folds = np.arange(min(INNER_FOLDS, -(-ENOUGH_ERRORS * INNER_FOLDS // len(order))))
         used = fold[:, None] != np.append(folds, -1)
-        weights = solve(covariance, noise[rows], standard[rows], used, factor)
+        weights = solve(covariance, noise[rows], standard[rows], used, factor, unknown[rows])
         left_out, column = np.nonzero(~used)
         held_out[rows[left_out]] = (covariance @ weights)[left_out, column]
-        blocks = covariance.blocks
+        estimate = partial(_estimates, kernel, covariance.blocks, weights[:, -1])
         del covariance
         advance(len(rows) / work)
-        for place, part in zip(
-            tiles(len(targets)),
-            side_by_side(_Estimator(kernel, blocks, weights[:, -1]), target_blocks, workers),
-            strict=True,
-        ):
+        parts = side_by_side(estimate, target_blocks, workers)
+        for place, part in zip(tiles(len(targets)), parts, strict=True):
             values[place] += part / len(shares)
             advance(len(part) / work)
 
@@ -125,17 +122,11 @@ def _trend(rated: Inputs, ratings: Floats, targets: Inputs) -> tuple[Floats, Flo
     return own @ line, other @ line
 
 
-@dataclass(frozen=True)
-class _Estimator:
-    kernel: Kernel
-    blocks: list[Inputs]
-    weights: Floats
-
-    def __call__(self, targets: Inputs) -> Floats:
-        total = np.zeros(len(targets))
-        for place, block in zip(tiles(len(self.weights)), self.blocks, strict=True):
-            total += self.kernel.between(targets, block) @ self.weights[place].astype(np.float32)
-        return total
+def _estimates(kernel: Kernel, blocks: list[Inputs], weights: Floats, targets: Inputs) -> Floats:
+    total = np.zeros(len(targets))
+    for place, block in zip(tiles(len(weights)), blocks, strict=True):
+        total += kernel.between(targets, block) @ weights[place].astype(np.float32)
+    return total
 
 
 class _Landmarks:

@@ -52,13 +52,14 @@ def solve(
     ratings: Floats,
     used: NDArray[np.bool_],
     factor: Matrix,
+    unknown: Floats,
 ) -> Floats:
     """A column of weights for each column of `used`, from the rows that it marks.
 
     `factor @ factor.T` is a rough copy of the covariance, which makes the descent quick.
+    `unknown` is the variance of each word that the copy leaves out.
     """
-    diagonal = noise + (covariance.strips[0][-1][0, 0] - np.square(factor).sum(axis=1)).clip(0) / 4
-    precondition = _preconditioner(factor, diagonal, used)
+    precondition = _preconditioner(factor, noise + unknown / 4, used)
     residual = ratings[:, None] * used
     goal = TOLERANCE * np.linalg.norm(residual, axis=0)
     weights, direction = np.zeros_like(residual), np.zeros_like(residual)
