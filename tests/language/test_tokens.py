@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexage.language.normalise import INVISIBLES, normalise
-from lexage.language.tokens import is_word, tokenise
+from lexage.language.tokens import is_word, token_spans, tokenise
 
 
 def units(texts, starts="sentence_starts"):
@@ -20,7 +20,13 @@ def units(texts, starts="sentence_starts"):
     ("text", "tokens"),
     [
         ("didn’t dog's ice-cream", "didn’t dog's ice-cream"),
-        ("well—no, yes--maybe", "well — no , yes - - maybe"),
+        ("well—no, yes--maybe", "well — no , yes -- maybe"),
+        ("ask j.doe@ex.co.uk, @jo or ex.org/a.", "ask j.doe@ex.co.uk , @jo or ex.org/a ."),
+        ("the U.S. team", "the U.S. team"),
+        ("a doc-\ntor, won\u00ad\r\nderful Eliza- \n beth", "a doctor , wonderful Elizabeth"),
+        ("well-\nknown dog-\nresistant mother-in-\nlaw", "well-known dog-resistant mother-in-law"),
+        ("mid-\ndle-sized", "middle-sized"),
+        ("PHYSI-\nCIAN in 1990-\n95", "PHYSICIAN in 1990-95"),
         ("'quoted' _italic_", "' quoted ' _ italic _"),
         ("pay 1,000.50 at 3:30", "pay 1,000.50 at 3:30"),
         ("see https://example.org/a.b, then", "see https://example.org/a.b , then"),
@@ -36,7 +42,7 @@ def test_words_stay_whole(text, tokens):
     [
         ("It ran. It hid! Why? No.", ["It ran .", "It hid !", "Why ?", "No ."]),
         ("it ran. it hid.", ["it ran .", "it hid ."]),
-        ("Mr. J. Smith came, e.g. today.", ["Mr . J . Smith came , e . g . today ."]),
+        ("Mr. J. Smith came, e.g. today.", ["Mr . J . Smith came , e.g. today ."]),
         ('"Go!" he said. "Now." So I.', ['" Go !" he said .', '" Now ."', "So I ."]),
         ("Well... maybe... No.", ["Well ... maybe ...", "No ."]),
         ("no stops here\nnor here", ["no stops here", "nor here"]),
@@ -61,12 +67,31 @@ def test_hard_wrapping_changes_nothing(line_end, between):
 @given(st.lists(st.text(st.sampled_from("aZé1'’-.,!\" \n\r\u00ad\ufeff😀")), min_size=1))
 def test_only_white_space_is_lost_and_boundaries_nest(texts):
     def visible(text):
-        return "".join(c for c in text if not c.isspace() and c not in INVISIBLES)
+        return "".join(c for c in text if not c.isspace() and c not in INVISIBLES + "-")
 
     assert list(map(visible, units(texts, "text_starts"))) == list(map(visible, texts))
     tokens = tokenise(pl.Series(texts))
     starts = set(tokens.text_starts) - {len(tokens.ids)}
     assert starts <= set(tokens.paragraph_starts) <= set(tokens.sentence_starts)
+
+
+@given(st.lists(st.text(st.sampled_from("aZé1'’-.@,!\" \n\r\u00ad\ufeff😀")), min_size=1))
+def test_offsets_slice_back(texts):
+    def letters(text):
+        return "".join(c for c in text if not c.isspace() and c not in INVISIBLES + "-")
+
+    tokens, (starts, ends, spelled) = tokenise(pl.Series(texts)), token_spans(pl.Series(texts))
+    owners = np.searchsorted(tokens.text_starts, np.arange(len(starts)), "right") - 1
+    sliced = [texts[i][start:end] for i, start, end in zip(owners, starts, ends, strict=True)]
+    assert list(map(letters, sliced)) == list(map(letters, tokens.surfaces[tokens.ids]))
+    assert sliced == spelled.to_list()
+    assert all(part and part == part.strip() for part in sliced)
+
+
+def test_a_heading_in_wrapped_text_is_a_sentence():
+    body = "The fox went down to the river to drink, and saw a heron standing there on one leg."
+    wrapped = f"Foxes\n{textwrap.fill(body, 30)}"
+    assert units(wrapped) == units(f"Foxes\n\n{body}")
 
 
 def test_normaliser():

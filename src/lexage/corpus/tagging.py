@@ -1,6 +1,5 @@
 """Lemmas and content words from spaCy, as in the paper, in place of the dictionary's."""
 
-import re
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -21,7 +20,6 @@ from lexage.progress import progress
 CONTENT_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 SENTENCES_PER_TASK = 2000
 
-_CLITIC = re.compile(rf"(?<=.)({ENGLISH_CLITICS})", re.IGNORECASE)
 _STRAIGHT = str.maketrans(dict.fromkeys(APOSTROPHES, "'"))
 
 
@@ -95,7 +93,10 @@ def _tag(
     docs, heads = [], []
     for start, end in pairwise(starts):
         # spaCy learned `did n't` as two tokens. Ours takes the tags of the first.
-        parts = [_CLITIC.split(surface.translate(_STRAIGHT))[:2] for surface in surfaces[start:end]]
+        parts = [
+            ENGLISH_CLITICS.split(surface.translate(_STRAIGHT))[:2]
+            for surface in surfaces[start:end]
+        ]
         heads.append(np.cumsum([0, *map(len, parts)])[:-1].tolist())
         docs.append(Doc(nlp.vocab, [part for token in parts for part in token]))
     tagged = [doc[i] for doc, at in zip(nlp.pipe(docs), heads, strict=True) for i in at]

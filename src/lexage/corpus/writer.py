@@ -1,6 +1,7 @@
 """Writing token ids and boundaries to disk, a batch at a time."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -59,8 +60,8 @@ class _Writer:
         self.documents.append(np.array([self.sentence_total]))
 
 
-def _tokenised(batch: Batch) -> tuple[Batch, Tokens, np.ndarray]:
-    tokens = tokenise(pl.Series(batch.texts, dtype=pl.String))
+def _tokenised(batch: Batch, lang: str) -> tuple[Batch, Tokens, np.ndarray]:
+    tokens = tokenise(pl.Series(batch.texts, dtype=pl.String), lang)
     counted_ids = (tokens.ids, tokens.ids[tokens.follows_lower_case])
     counts = [np.bincount(ids, minlength=len(tokens.surfaces)) for ids in counted_ids]
     return batch, tokens, np.column_stack(counts)
@@ -80,7 +81,8 @@ def write_tokens(
         (folder / "paragraphs.i64").open("wb") as paragraphs,
     ):
         writer = _Writer(tokens, sentences, paragraphs)
-        for result in side_by_side(_tokenised, batches(sources, reading), workers):
+        task = partial(_tokenised, lang=reading.lang)
+        for result in side_by_side(task, batches(sources, reading), workers):
             writer.add(*result)
         writer.finish()
     if not writer.token_total:

@@ -15,10 +15,19 @@ def bundled(name: str) -> pl.DataFrame:
     return pl.read_parquet(FOLDER / f"{name}.parquet", glob=False)
 
 
+@cache
+def bundled_mapping(name: str) -> dict[str, str]:
+    """A table of two columns, from the first to the second."""
+    return dict(zip(*(column.to_list() for column in bundled(name)), strict=True))
+
+
+def bundled_languages(kind: str) -> list[str]:
+    return sorted(path.stem for path in FOLDER.glob(f"*.{kind}"))
+
+
 def bundled_model(kind: str, lang: str) -> Path:
     """The folder of the bundled `lexicon` or `exposure`."""
-    languages = sorted(path.stem for path in FOLDER.glob(f"*.{kind}"))
-    if lang not in languages:
+    if lang not in (languages := bundled_languages(kind)):
         raise LexageError(
             f"no {kind} is bundled for language {lang!r}, only for {', '.join(languages)}; "
             f"give your own with --{kind}"

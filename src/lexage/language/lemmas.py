@@ -1,12 +1,16 @@
 """Dictionary lemmas, and which words are function words."""
 
+import re
+from collections.abc import Callable
+from functools import cache
+
 import polars as pl
 
-from lexage.data import bundled
+from lexage.data import bundled, bundled_mapping
 from lexage.errors import require_one_of
 from lexage.language.search import find
 
-ENGLISH_CLITICS = r"(?:n't|'(?:s|re|ve|ll|d|m))+$"
+ENGLISH_CLITICS = re.compile(r"(?<=.)((?:n't|'(?:s|re|ve|ll|d|m)){1,4})$", re.IGNORECASE)
 # Contractions whose first part is not spelled as the word is on its own.
 _CONTRACTED = {
     "won't": "will",
@@ -20,6 +24,7 @@ _CONTRACTED = {
     "wanna": "want",
     "gotta": "get",
 }
+
 
 # Everything that the paper's tagging would not call a noun, verb, adjective or adverb.
 ENGLISH_FUNCTION_WORDS = """
@@ -40,6 +45,19 @@ eh er erm um uh hm hmm mm mhm mm-hm uh-huh huh ooh yes yeah yep nope okay ok
 """.split()
 
 
+# Those that a child needs for any sentence at all.
+CORE_FUNCTION_WORDS = """
+a an the this that these those each every some any no all both another i me my mine myself you
+your yours yourself yourselves he him his himself she her hers herself it its itself we us our
+ours ourselves they them their theirs themselves who whose which what when where why how somebody
+someone something anybody anyone anything nobody none nothing everybody everyone everything be
+have do can could may might must shall should will would not there and or but if because while
+until as than so about after at before behind by down for from in into near of off on onto out
+over through to under up with without one two three four five six seven eight nine ten oh yes
+okay ok
+""".split()
+
+
 def require_language(lang: str) -> None:
     if lang != "en":
         from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
@@ -48,29 +66,38 @@ def require_language(lang: str) -> None:
 
 
 def lemmatise(words: pl.Series, lang: str = "en") -> pl.Series:
-    """The lemma of each normalised word. A word that the dictionary lacks is its own lemma.
-
-    An English form with several readings (saw, building) takes the commonest.
-    """
-    if lang != "en":
-        from simplemma import lemmatize
-
-        return words.replace({w: lemmatize(w, lang).lower() for w in words.unique() if w})
-    forms = words.replace(_CONTRACTED).str.replace(rf"(.){ENGLISH_CLITICS}", "$1")
-    lemmas = _english_lemmas(forms)
-    has_hyphen = lemmas.str.contains("-")
-    if not has_hyphen.any():
-        return lemmas
-    # Old books write to-day and bed-rooms.
-    hyphenated = (has_hyphen & ~is_in_dictionary(lemmas, lang)).arg_true()
-    closed = _english_lemmas(forms[hyphenated].str.replace_all("-", ""))
-    is_known = is_in_dictionary(closed, lang)
-    return lemmas.scatter(hyphenated.filter(is_known), closed.filter(is_known))
+    """The lemma of each normalised word."""
+    listed, lemma_of = words.to_list(), lemmatiser(lang)
+    lemmas = {word: word and lemma_of(word) for word in dict.fromkeys(listed)}
+    return pl.Series(words.name, list(map(lemmas.get, listed)), pl.String)
 
 
-def _english_lemmas(forms: pl.Series) -> pl.Series:
-    table = bundled("english_lemmas")
-    return table["lemma"].gather(find(forms, table["form"])).fill_null(forms)
+def lemmatiser(lang: str) -> Callable[[str], str]:
+    """A word that the dictionary lacks is its own lemma."""
+    if lang == "en":
+        return _english_lemma
+    from simplemma import lemmatize
+
+    return lambda word: lemmatize(word, lang).lower() if word else word
+
+
+def _english_lemma(word: str) -> str:
+    """A form with several readings (saw, building) takes the commonest."""
+    lemmas = bundled_mapping("english_lemmas")
+    form = _CONTRACTED.get(word, word)
+    if "'" in form:
+        form = ENGLISH_CLITICS.sub("", form)
+    lemma = lemmas.get(form, form)
+    if "-" in lemma and lemma not in _wordnet_words():  # old books write to-day and bed-rooms
+        closed = form.replace("-", "")
+        if (closed := lemmas.get(closed, closed)) in _wordnet_words():
+            return closed
+    return lemma
+
+
+@cache
+def _wordnet_words() -> frozenset[str]:
+    return frozenset(bundled("wordnet")["word"].to_list())
 
 
 def is_function_word(lemmas: pl.Expr, lang: str) -> pl.Expr:

@@ -2,24 +2,38 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexage.language.normalise import APOSTROPHES, HYPHENS, INVISIBLES
+from lexage.language.dictionary import is_real_word
+from lexage.language.lemmas import is_in_dictionary
+from lexage.language.normalise import APOSTROPHES, HYPHENS, INVISIBLES, normalise
 
-_LETTERS = rf"[\p{{L}}\p{{N}}][\p{{L}}\p{{N}}\p{{M}}\u200c\u200d{INVISIBLES}]*"
+_LETTERS = rf"[\p{{L}}\p{{N}}](?:[{INVISIBLES}]*[\p{{L}}\p{{N}}\p{{M}}\u200c\u200d])*"
 _STOPS = r"[.!?…。！？؟।]"
 _BREAKS = r"[\n\r\u0085\u2028\u2029]"
-TOKEN = "|".join(
+_BROKEN = rf"[{HYPHENS}\u00ad-][ \t]*(?:\r\n|{_BREAKS})[ \t]*"
+# Bounded, or each word of `a.b.c...` would be a search to its end.
+_DOTTED = r"[A-Za-z0-9]+(?:[._+-][A-Za-z0-9]+){0,5}"
+_DOMAIN = r"\.(?i-u:com|org|net|edu|gov|io|uk)(?-u:\b)"
+_ADDRESS = "|".join(
     [
-        r"(?:https?://|www\.)\S*[\w/]",
+        r"(?i-u:https?://|www\.)\S*[\w/]",
+        rf"(?:{_DOTTED})?@{_DOTTED}",
+        rf"{_DOTTED}{_DOMAIN}(?:/\S*[\w/])?",
+    ]
+)
+_PLAIN = "|".join(
+    [
         r"[0-9]+(?:[.,:][0-9]+)+",
-        rf"{_LETTERS}(?:['{APOSTROPHES}{HYPHENS}-]{_LETTERS})*",
+        r"(?:[A-Za-z]\.){2,}",  # U.S., e.g.
+        rf"{_LETTERS}(?:[{INVISIBLES}]*(?:{_BROKEN}|['{APOSTROPHES}{HYPHENS}-]){_LETTERS})*",
+        "--+",
         # A closing quotation mark stays with its stop: later it could not be told from an opening.
         rf"""{_STOPS}+["'”’»)\]]*""",
-        rf"{_BREAKS}\s*",
         rf"[^\s{INVISIBLES}]",
     ]
 )
@@ -27,6 +41,7 @@ ABBREVIATIONS = """
 mr mrs ms messrs mme mlle dr prof rev st sr jr capt col gen lt sgt gov mt vs cf fig figs eq vol
 pp al approx ca inc ltd viz
 """.split()
+FULL_LINE = 0.8  # of the longest
 
 
 class Shape(IntEnum):
@@ -35,11 +50,12 @@ class Shape(IntEnum):
     OTHER = 0
     LOWER_CASE = 1
     ABBREVIATION = 2  # or an initial: a full stop after it ends no sentence
-    FULL_STOP = 3
-    STOP = 4
-    WEAK_STOP = 5  # `?”` or `...`: the sentence goes on if lower case follows
-    LINE_BREAK = 6
-    BLANK_LINE = 7
+    PAUSE = 3  # a comma, colon or dash
+    FULL_STOP = 4
+    STOP = 5
+    WEAK_STOP = 6  # `?”` or `...`: the sentence goes on if lower case follows
+    LINE_BREAK = 7
+    BLANK_LINE = 8
 
 
 @dataclass(frozen=True)
@@ -49,6 +65,7 @@ class Tokens:
     surfaces: pl.Series
     ids: NDArray[np.uint32]
     follows_lower_case: NDArray[np.bool_]
+    line_starts: NDArray[np.int64]
     sentence_starts: NDArray[np.int64]
     paragraph_starts: NDArray[np.int64]
     text_starts: NDArray[np.int64]
@@ -56,45 +73,109 @@ class Tokens:
 
 def is_word(surfaces: pl.Expr) -> pl.Expr:
     """True of `dog`, `didn't` and `ice-cream`; false of numbers, addresses and punctuation."""
-    return surfaces.str.contains(r"^\p{L}[^\p{N}./]*$")
+    return surfaces.str.contains(r"^\p{L}[^\p{N}./@]*$")
 
 
-def tokenise(texts: pl.Series) -> Tokens:
-    """Hyphenated words and contractions stay whole. Nothing but white space is dropped."""
+def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -> Tokens:
+    """Hyphenated words and contractions stay whole, and words broken over lines are mended.
+
+    With `ignore_case`, a text has the same sentences in capitals, and `"Go!" he said` is two.
+    """
+    if texts.is_empty():
+        starts = [np.zeros(0, np.int64)] * 4
+        return Tokens(texts, np.zeros(0, np.uint32), np.zeros(0, np.bool_), *starts)
     # The added blank line ends each text's last paragraph.
     trimmed = texts.str.replace(rf"^[\s{INVISIBLES}]+", "").str.strip_chars_end()
-    by_text = (trimmed + "\n\n").str.extract_all(TOKEN)
+    by_text = (trimmed + "\n\n").str.extract_all(rf"{_token_pattern(texts)}|{_BREAKS}\s*")
     lengths = by_text.list.len().to_numpy().astype(np.int64)
     flat = by_text.explode()
     surfaces = flat.unique(maintain_order=True)
     ids = flat.cast(pl.Enum(surfaces)).to_physical().to_numpy()
-    surface_shapes = pl.select(_shape(pl.lit(surfaces))).to_series().to_numpy()
+    is_broken = surfaces.str.contains(rf"^\S+[ \t]*{_BREAKS}")
+    broken = np.flatnonzero(is_broken.to_numpy()[ids]) if is_broken.any() else np.zeros(0, np.int64)
+    surfaces, ids = _mended(surfaces, ids, is_broken.arg_true(), lang)
+    surface_shapes = surfaces.to_frame("s").select(_shape(pl.col("s"))).to_series().to_numpy()
     shapes = surface_shapes[ids]
 
     text_starts = np.cumsum(lengths) - lengths
     kept = np.flatnonzero(shapes < Shape.LINE_BREAK)
-    starts_paragraph = np.roll(_ends_paragraph(shapes, text_starts, lengths), 1)[kept]
+    breaks = np.flatnonzero(shapes >= Shape.LINE_BREAK)
+    # A word takes a space too.
+    widths = surfaces.str.len_chars() + surfaces.str.contains(r"^\w")
+    ends_paragraph = _ends_paragraph(shapes, widths.to_numpy()[ids], breaks, broken, text_starts)
+    line_starts = np.append(0, breaks[:-1] - np.arange(len(breaks) - 1))
+    # A paragraph that leads into the next (`he said:`) ends no sentence, however it is wrapped.
+    leads_on = (shapes[breaks - 1] == Shape.PAUSE) & ignore_case
+    leads_on[np.searchsorted(breaks, text_starts) - 1] = False
+    starts_paragraph, starts_sentence = np.zeros((2, len(kept) + 1), np.bool_)
+    starts_paragraph[line_starts[np.roll(ends_paragraph, 1)]] = True
+    starts_sentence[line_starts[np.roll(ends_paragraph & ~leads_on, 1)]] = True
+    starts_paragraph = starts_paragraph[:-1]
     shapes = shapes[kept]
     before, two_before = np.roll(shapes, 1), np.roll(shapes, 2)
     starts_sentence = (
-        starts_paragraph
+        starts_sentence[:-1]
         | (before == Shape.STOP)
         | ((before == Shape.FULL_STOP) & (two_before != Shape.ABBREVIATION))
-        | ((before == Shape.WEAK_STOP) & (shapes != Shape.LOWER_CASE))
+        | ((before == Shape.WEAK_STOP) & ((shapes != Shape.LOWER_CASE) | ignore_case))
     )
     is_visible = surface_shapes < Shape.LINE_BREAK
     return Tokens(
         surfaces=surfaces.filter(is_visible),
         ids=(np.cumsum(is_visible) - 1).astype(np.uint32)[ids[kept]],
         follows_lower_case=(before == Shape.LOWER_CASE) & ~starts_paragraph,
+        line_starts=line_starts[line_starts < len(kept)],
         sentence_starts=np.flatnonzero(starts_sentence),
         paragraph_starts=np.flatnonzero(starts_paragraph),
         text_starts=np.searchsorted(kept, text_starts),
     )
 
 
+def token_spans(
+    texts: pl.Series, at: NDArray[np.int64] | slice = slice(None)
+) -> tuple[NDArray[np.int64], NDArray[np.int64], pl.Series]:
+    """Where `tokenise`'s tokens start and end in their texts, in characters, and what is there."""
+    # Each token with the white space before it.
+    by_text = texts.str.extract_all(rf"[\s{INVISIBLES}]*(?:{_token_pattern(texts)})")
+    parts = by_text.explode(empty_as_null=False)
+    passed = np.append(0, np.cumsum(parts.str.len_chars().to_numpy(), dtype=np.int64))
+    counts = by_text.list.len().to_numpy().astype(np.int64)
+    ends = (passed[1:] - np.repeat(passed[np.cumsum(counts) - counts], counts))[at]
+    spelled = parts[at].str.replace(rf"^[\s{INVISIBLES}]+", "")
+    return ends - spelled.str.len_chars().to_numpy(), ends, spelled
+
+
+def _token_pattern(texts: pl.Series) -> str:
+    # Looking for addresses at every word is half as slow again, and most books have none.
+    has_address = texts.str.contains(rf"@|://|(?i-u:www\.)|{_DOMAIN}").any()
+    return f"{_ADDRESS}|{_PLAIN}" if has_address else _PLAIN
+
+
+def _mended(
+    surfaces: pl.Series, ids: NDArray[np.uint32], broken: pl.Series, lang: str
+) -> tuple[pl.Series, NDArray[np.uint32]]:
+    """A hyphen at a line's end stays only where the word needs it: well-known, not doc-tor."""
+    if broken.is_empty():
+        return surfaces, ids
+
+    def is_known(words: pl.Series) -> pl.Series:
+        return is_real_word(pl.select(normalise(pl.lit(words))).to_series(), lang)
+
+    words = surfaces[broken]
+    left, right = words.str.extract_groups(rf"([\w\u00ad]*){_BROKEN}(\w*)").struct.unnest()
+    keeps_hyphen = (
+        (is_known(left) & is_known(right) & ~is_known(left + right))
+        | is_in_dictionary((left + "-" + right).str.to_lowercase(), lang)
+        | (left.str.tail(1) + right.str.head(1)).str.contains(r"\p{N}|\p{Ll}\p{Lu}")
+    ).fill_null(False)
+    closed, hyphenated = words.str.replace_all(_BROKEN, ""), words.str.replace_all(r"\s", "")
+    mended = surfaces.clone().scatter(broken, hyphenated.zip_with(keeps_hyphen, closed))
+    surfaces = mended.unique(maintain_order=True)
+    return surfaces, mended.cast(pl.Enum(surfaces)).to_physical().to_numpy()[ids]
+
+
 def _shape(surface: pl.Expr) -> pl.Expr:
-    is_initial = surface.str.contains(r"^\p{L}$") & ~surface.is_in(["I", "a"])
+    is_initial = surface.str.contains(r"^\p{L}$") & ~surface.is_in(["I", "i"])
     cases = {
         Shape.BLANK_LINE: surface.str.count_matches(rf"\r\n|{_BREAKS}") > 1,
         Shape.LINE_BREAK: surface.str.contains(rf"^{_BREAKS}"),
@@ -102,6 +183,7 @@ def _shape(surface: pl.Expr) -> pl.Expr:
         Shape.WEAK_STOP: surface.str.contains(rf"""^(?:\.\.|…|{_STOPS}+["'”’»)\]])"""),
         Shape.STOP: surface.str.contains(rf"^{_STOPS}"),
         Shape.ABBREVIATION: is_initial | surface.str.to_lowercase().is_in(ABBREVIATIONS),
+        Shape.PAUSE: surface.str.contains(r"^[,;:\p{Pd}]"),
         Shape.LOWER_CASE: surface.str.contains(r"^\p{Ll}"),
     }
     shapes = (pl.when(holds).then(int(shape)) for shape, holds in cases.items())
@@ -109,25 +191,39 @@ def _shape(surface: pl.Expr) -> pl.Expr:
 
 
 def _ends_paragraph(
-    shapes: NDArray[np.uint8], text_starts: NDArray[np.int64], lengths: NDArray[np.int64]
+    shapes: NDArray[np.uint8],
+    widths: NDArray[np.uint32],
+    breaks: NDArray[np.int64],
+    broken_words: NDArray[np.int64],
+    text_starts: NDArray[np.int64],
 ) -> NDArray[np.bool_]:
-    """Every line break ends a paragraph, except in hard-wrapped text.
+    """For each break: every one ends a paragraph, except in hard-wrapped text.
 
     A text is hard-wrapped if it has sentence punctuation, and yet most of its lines end without.
+    In other punctuated text, an unfinished line runs on if the next word would not have fitted.
     """
+    first_lines = np.searchsorted(breaks, text_starts)
+    lines = np.diff(first_lines, append=len(breaks))
 
-    def per_text(holds: NDArray[np.bool_]) -> NDArray[np.int64]:
-        return np.add.reduceat(holds, text_starts, dtype=np.int64)
+    def per_text(values: NDArray[Any], how: np.ufunc = np.add) -> NDArray[np.int64]:
+        return np.repeat(how.reduceat(values, first_lines, dtype=np.int64), lines)
 
-    is_break, is_blank = shapes == Shape.LINE_BREAK, shapes == Shape.BLANK_LINE
+    is_blank = shapes[breaks] == Shape.BLANK_LINE
     is_stop = (shapes >= Shape.FULL_STOP) & (shapes <= Shape.WEAK_STOP)
-    after_stop = is_break & np.roll(is_stop, 1)
-    breaks = per_text(is_break)
-    is_wrapped = (2 * per_text(after_stop) < breaks) & (10 * per_text(is_stop) >= breaks)
+    after_stop = ~is_blank & is_stop[breaks - 1]
+    line_starts = np.append(0, breaks[:-1] + 1)
+    width = np.add.reduceat(widths, line_starts, dtype=np.int64) - widths[breaks]
+    hidden = np.bincount(np.searchsorted(breaks, broken_words), minlength=len(breaks))
+    stops, singles = (
+        per_text(np.add.reduceat(is_stop, line_starts, dtype=np.int64)),
+        per_text(~is_blank + hidden),
+    )
+    is_punctuated = 10 * stops >= singles
+    is_wrapped = is_punctuated & (2 * per_text(after_stop) < singles)
+    reach = width + np.roll(widths[line_starts], -1)
+    is_heading = ~after_stop & (2 * reach * per_text(hidden + 1) < per_text(width))
+    is_full = is_punctuated & ~after_stop & (reach >= FULL_LINE * per_text(width, np.maximum))
     # Without blank lines, a line that ends with a stop is the only sign of a paragraph's end.
     lacks_blanks = per_text(is_blank) == 1
-    return np.asarray(
-        is_blank
-        | (is_break & np.repeat(~is_wrapped, lengths))
-        | (after_stop & np.repeat(lacks_blanks, lengths))
-    )
+    runs_on = (is_wrapped & ~is_heading) | is_full
+    return np.asarray(is_blank | ~runs_on | (after_stop & lacks_blanks))

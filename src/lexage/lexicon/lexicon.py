@@ -10,16 +10,11 @@ import polars as pl
 from lexage.data import bundled_model
 from lexage.errors import require_same_language
 from lexage.files.saved import PathLike, open_saved, workspace
-from lexage.language.dictionary import headwords
-from lexage.language.lemmas import lemmatise
 from lexage.language.normalise import normalise
-from lexage.language.search import find
+from lexage.lexicon.index import Index
 
 if TYPE_CHECKING:
     from lexage.ratings.ratings import RatingsLike
-
-# Quotation marks and stops round a word. A hyphen marks an affix, which is no word.
-_EDGES = "\"'“”«»()[]{}.,;:!?…*_ "
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,18 +71,9 @@ class Lexicon:
         asked = words.cast(pl.String).alias("word")
         distinct = asked.unique()
         forms = pl.select(normalise(pl.lit(distinct))).to_series()
-        rows, lemmas = self._rows(forms)
-        from_parts = pl.zeros(len(rows), pl.Boolean, eager=True)
-        if len(missing := rows.is_null().arg_true()):
-            respelled = self._respelled_rows(forms[missing])
-            rows.scatter(missing, respelled)
-        lemmas = self.entries["word"].gather(rows).fill_null(lemmas)
-        if self.measure == "age" and len(missing := rows.is_null().arg_true()):
-            rows.scatter(missing, self._latest_part_rows(forms[missing]))
-            from_parts.scatter(missing, True)
-
+        rows, lemmas, from_parts = self.answers(forms)
         found = self.table.drop("word").select(pl.all().gather(rows))
-        basis = pl.when(from_parts & rows.is_not_null()).then(pl.lit("estimated"))
+        basis = pl.when(from_parts).then(pl.lit("estimated"))
         found = found.with_columns(
             basis=basis.otherwise("basis"), senses_differ=pl.when(~from_parts).then("senses_differ")
         )
@@ -95,57 +81,22 @@ class Lexicon:
         table = asked.to_frame().join(found, on="word", how="left", maintain_order="left")
         return table.with_columns(pl.col("basis").fill_null("unknown"), unit=pl.lit(self.unit))
 
-    def _rows(self, forms: pl.Series) -> tuple[pl.Series, pl.Series]:
-        """Each form's row, and its lemma. A user's own rating of the form comes first."""
-        lemmas = lemmatise(forms, self.lang)
-        main, of_lemma, own = (
-            find(keys, self.entries["word"])
-            for keys in (headwords(forms, self.lang, lemmas), lemmas, forms)
+    def answers(self, forms: pl.Series) -> tuple[pl.Series, pl.Series, pl.Series]:
+        """For each normalised form: its row or null, its lemma, and whether a part answered."""
+        found = list(map(self._index.answer, forms.to_list()))
+        kinds = (pl.UInt32, pl.String, pl.Boolean)
+        rows, lemmas, from_parts = (
+            pl.Series([answer[i] for answer in found], dtype=kind) for i, kind in enumerate(kinds)
         )
-        rows = main.fill_null(of_lemma).fill_null(own)
-        is_headword = (main == own).fill_null(False)
-        for other in (of_lemma, own):
-            rows = other.zip_with(
-                self._is_rating.gather(other).fill_null(False) & ~is_headword, rows
-            )
-        return rows, lemmas
+        return rows, lemmas, from_parts
 
     @cached_property
-    def _is_rating(self) -> pl.Series:
-        """Whether each entry is people's own number, not the model's."""
+    def _index(self) -> Index:
         is_kept = (pl.col("basis") == "rated") & (self.settings["rated"] == "keep")
         if "source" in self.entries.columns:
             is_kept |= pl.col("source") == "ratings"
-        return self.entries.select(is_kept).to_series()
-
-    def _respelled_rows(self, forms: pl.Series) -> pl.Series:
-        """For "dog," and dogs', ice-creams and teddy-bear, and in English café."""
-        plain = forms.str.strip_chars(_EDGES)
-        if self.lang == "en":
-            plain = plain.str.normalize("NFD").str.replace_all(r"\p{M}", "")
-        rows = self._rows(plain)[0]
-        compounds = (rows.is_null() & plain.str.contains(r"\w[- ]\w")).arg_true()
-        if len(compounds):
-            start, last = plain[compounds].str.extract_groups("(.*[- ])(.*)").struct.unnest()
-            found = rows[compounds]
-            for spelling in (start + last, start + lemmatise(last, self.lang)):
-                for joint in (" ", "-"):
-                    found = found.fill_null(self._rows(spelling.str.replace_all("[- ]", joint))[0])
-            rows.scatter(compounds, found)
-        return rows
-
-    def _latest_part_rows(self, forms: pl.Series) -> pl.Series:
-        """A compound such as dog-friendly is understood once all of its parts are."""
-        parts = forms.str.strip_chars(_EDGES).str.split("-").to_frame("part").with_row_index()
-        parts = parts.filter(pl.col("part").list.len() > 1).explode("part")
-        rows = self._rows(parts["part"])[0]
-        latest = (
-            parts.with_columns(row=rows, value=self.entries["value"].gather(rows))
-            .filter(pl.col("row").is_not_null().all().over("index"))
-            .group_by("index")
-            .agg(pl.col("row").sort_by("value", "row").last())
-        )
-        return rows.clear(len(forms)).scatter(latest["index"], latest["row"])
+        ratings = self.entries.select(is_kept.arg_true()).to_series().to_list()
+        return Index(self.entries, set(ratings), self.lang, by_parts=self.measure == "age")
 
 
 @cache
