@@ -1,6 +1,7 @@
 """When a word is learned, estimated from the language that people meet.
 
     lexage.age("dog")
+    lexage.score("story.txt")
     lexicon = lexage.fit("ratings.csv")
     lexage.ages(["dog", "ephemeral"], lexicon=lexicon)
 
@@ -27,15 +28,26 @@ if TYPE_CHECKING:
     from lexage.estimate.fit import fit as fit
     from lexage.exposure.exposure import Exposure as Exposure
     from lexage.exposure.train import train as train
+    from lexage.grading.grade import compare_lists as compare_lists
+    from lexage.grading.grade import evaluate_grader as evaluate_grader
+    from lexage.grading.grade import fit_grader as fit_grader
+    from lexage.grading.grade import grade as grade
+    from lexage.grading.grader import Grader as Grader
     from lexage.lexicon.draws import draws as draws
     from lexage.lexicon.lexicon import Lexicon as Lexicon
     from lexage.lexicon.lexicon import age as age
     from lexage.lexicon.lexicon import ages as ages
     from lexage.ratings.ratings import Ratings as Ratings
     from lexage.ratings.ratings import read_ratings as read_ratings
+    from lexage.reading.hard import hard_batches as hard_batches
+    from lexage.reading.hard import hard_words as hard_words
+    from lexage.reading.score import score as score
+    from lexage.reading.score import score_batches as score_batches
+    from lexage.reading.texts import read_texts as read_texts
     from lexage.spaces.space import Space as Space
     from lexage.spaces.space import StageModel as StageModel
     from lexage.spaces.word2vec import Word2Vec as Word2Vec
+    from lexage.web.pages import report as report
 
 __version__ = "0.1.0"
 
@@ -50,11 +62,17 @@ _NAMES = {
     "estimate.fit": "fit",
     "exposure.exposure": "Exposure",
     "exposure.train": "train",
+    "grading.grade": "compare_lists evaluate_grader fit_grader grade",
+    "grading.grader": "Grader",
     "lexicon.lexicon": "Lexicon age ages",
     "lexicon.draws": "draws",
     "ratings.ratings": "Ratings read_ratings",
+    "reading.hard": "hard_batches hard_words",
+    "reading.score": "score score_batches",
+    "reading.texts": "read_texts",
     "spaces.space": "Space StageModel",
     "spaces.word2vec": "Word2Vec",
+    "web.pages": "report",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}
 __all__ = sorted(_HOMES)

@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain, islice
 from typing import Any, TypeVar
 
 from joblib import cpu_count
@@ -40,6 +41,16 @@ def side_by_side(
     Each task gets one BLAS thread, so no result depends on the number of workers.
     """
     workers = worker_count(workers)
+    if not isinstance(items, Sized):
+        # A lone task is spared the start of a thread, and of its caches in Polars.
+        stream = iter(items)
+        first = list(islice(stream, 2))
+        if len(first) < 2:
+            with one_blas_thread():
+                results = list(map(task, first))
+            yield from results
+            return
+        items = chain(first, stream)
     ahead = len(items) if isinstance(items, Sized) else workers
     pool = ThreadPoolExecutor(workers, WORKER)
     pending: deque[Future[Result]] = deque()

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from lexage import LexageError
 from lexage.files.chat import clean_utterance, read_transcript
-from lexage.files.documents import Reading, read_documents
+from lexage.files.documents import read_documents
+from lexage.files.records import Reading
 
 TRANSCRIPT = """@UTF8
 @Begin

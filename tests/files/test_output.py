@@ -4,6 +4,7 @@ import zipfile
 import polars as pl
 import pytest
 
+from lexage import LexageError
 from lexage.files.output import write_table
 from lexage.files.word_lists import read_words
 
@@ -49,3 +50,15 @@ def test_the_plain_table_lines_up(capsys):
 )
 def test_word_lists(write, name, content):
     assert read_words(write(name, content)) == ["word", "ice cream", "null"]
+
+
+def test_a_wide_row_is_turned_for_a_narrow_terminal(capsys, monkeypatch):
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "8")
+    write_table(TABLE[3:].with_columns(near=pl.lit(["a", "b"])))
+    assert capsys.readouterr().out == "word  null\nage   11.53\nnear: a, b\n"
+
+
+def test_a_workbook_refuses_what_it_would_cut_short(tmp_path):
+    with pytest.raises(LexageError, match="write CSV or Parquet"):
+        write_table(pl.DataFrame({"text": ["a" * 40_000]}), out=tmp_path / "a.xlsx")

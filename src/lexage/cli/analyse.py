@@ -19,8 +19,8 @@ class Report(shared.Output):
         Path | None, Option(metavar="FILE", help="Also draw it, to this .png, .svg or .pdf file.")
     ] = None
 
-    def check(self, inputs: list[Path]) -> None:
-        super().check(inputs)
+    def check(self) -> None:
+        super().check()
         if self.plot:
             from lexage.plots.figures import image_format
 

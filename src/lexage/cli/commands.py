@@ -17,11 +17,9 @@ def train(
     ],
     out: shared.ModelOut,
     lang: Annotated[str, Option(help="The corpus's language, such as en or it.")] = "en",
-    text_column: Annotated[str | None, Option(help="The column of text in tables.")] = None,
+    text_column: shared.TextColumn = None,
     encoding: shared.Encoding = None,
-    speakers: Annotated[
-        str, Option(help="In CHAT files: adults, children, all, or codes such as MOT,FAT.")
-    ] = "adults",
+    speakers: shared.Speakers = "adults",
     tagger: Annotated[
         str | None,
         Option(metavar="PIPELINE", help="Tag with spaCy; the paper used en_core_web_lg. Slow."),
@@ -126,9 +124,7 @@ def word(
     file: Annotated[
         Path | None, Option(help="More words: one to a line, or a table. - reads standard input.")
     ] = None,
-    lexicon: Annotated[
-        Path | None, Option(metavar="DIR", help="Made by `lexage fit`. Otherwise the bundled one.")
-    ] = None,
+    lexicon: shared.LexiconFolder = None,
     ratings: Annotated[
         Path | None, Option(metavar="FILE", help="Human ratings to put before the lexicon's.")
     ] = None,

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import lexage
-from lexage.cli import analyse, commands
+from lexage.cli import analyse, commands, grade, texts
 from lexage.cli.options import with_groups
 from lexage.errors import LexageError
 from lexage.progress import log
@@ -32,12 +32,18 @@ app = _app(
     "When a word is learned, estimated from the language that people meet.",
     (
         commands.word,
+        texts.score,
+        texts.hard,
+        texts.serve,
         commands.fit,
         commands.evaluate,
         commands.ratings,
         commands.train,
         commands.export,
     ),
+)
+app.add_typer(
+    _app("Grade texts on the scale of your own labelled ones.", grade.COMMANDS), name="grade"
 )
 app.add_typer(
     _app("The analyses of the Age of Exposure 2.0 paper.", analyse.COMMANDS), name="analyse"

@@ -1,9 +1,10 @@
 """Options that several commands share, in groups."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, is_dataclass
 from functools import wraps
+from glob import glob
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -41,6 +42,13 @@ Prior = Annotated[
 Measure = Annotated[str, Option(help="The name of what was rated.")]
 Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252. Detected if not given.")]
 WordColumn = Annotated[str | None, Option(help="The column of words, if that is not obvious.")]
+TextColumn = Annotated[str | None, Option(help="The column of text in tables.")]
+Speakers = Annotated[
+    str, Option(help="In CHAT files: adults, children, all, or codes such as MOT,FAT.")
+]
+LexiconFolder = Annotated[
+    Path | None, Option(metavar="DIR", help="Made by `lexage fit`. Otherwise the bundled one.")
+]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
 ModelLang = Annotated[str | None, Option(help="The language: en, or else that of the saved model.")]
@@ -102,26 +110,53 @@ class Testing(Reading):
 @dataclass
 class Output:
     format: Annotated[
-        str | None, Option(help="table, csv or json. Otherwise table, or by the suffix of --out.")
+        str | None,
+        Option(help="table, csv, json or jsonl. Otherwise table, or by the suffix of --out."),
     ] = None
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Write to this .csv, .tsv, .json or .xlsx file.")
+        Path | None,
+        Option(
+            metavar="FILE", help="Write to a .csv, .tsv, .json, .jsonl, .xlsx or .parquet file."
+        ),
     ] = None
 
-    def check(self, inputs: list[Path]) -> None:
+    def check(self) -> None:
         """Refuse before the work, not after it."""
         from lexage.files.output import FORMATS
 
         require_one_of("format", self.format or "table", FORMATS)
-        if self.out and self.out.is_dir():
-            raise LexageError(f"{self.out}: is a folder; --out needs the name of a file")
-        if self.out and self.out.exists() and any(map(self.out.samefile, inputs)):
-            raise LexageError(f"{self.out}: is also an input; choose another --out")
 
-    def show(self, table: "pl.DataFrame") -> None:
+    def show(self, table: "pl.DataFrame | Iterable[pl.DataFrame]") -> None:
         from lexage.files.output import write_table
 
         write_table(table, self.format, self.out)
+
+
+def _protect_inputs(given: dict[str, Any]) -> None:
+    """No output may replace a file that the command reads, or its other output."""
+    outputs = {name: given[name] for name in ("out", "html", "plot") if given.get(name)}
+    values = (v if isinstance(v, list) else [v] for n, v in given.items() if n not in outputs)
+    inputs = [item for value in values for item in value if isinstance(item, Path)]
+    if len({path.resolve() for path in outputs.values()}) < len(outputs):
+        raise LexageError(f"--{' and --'.join(outputs)} need different files")
+    for name, path in outputs.items():
+        if path.is_dir():
+            raise LexageError(f"{path}: is a folder; --{name} needs the name of a file")
+        if path.is_file() and any(_holds(source, path) for source in inputs):
+            raise LexageError(
+                f"{path}: is also an input, or in an input folder; choose another --{name}"
+            )
+
+
+def _holds(source: Path, file: Path) -> bool:
+    """Whether a path, folder or pattern takes in the file."""
+    from lexage.files.saved import is_ours
+
+    matches = [source] if source.exists() else map(Path, glob(str(source), recursive=True))  # noqa: PTH207
+    return any(
+        match.samefile(file) or (match.resolve() in file.resolve().parents and not is_ours(match))
+        for match in matches
+    )
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
@@ -132,13 +167,12 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
 
     @wraps(command)
     def spread(**given: Any) -> None:
-        paths = [
-            value for name, value in given.items() if isinstance(value, Path) and name != "out"
-        ]
+        if any(issubclass(group, Output) for group in groups.values()):
+            _protect_inputs(given)
         for name, group in groups.items():
             given[name] = group(**{member: given.pop(member) for member in members[name]})
             if isinstance(given[name], Output):
-                given[name].check([path for path in paths if path.exists()])
+                given[name].check()
         command(**given)
 
     flat = [p for name, p in own.items() if name not in groups]

@@ -10,7 +10,7 @@ from lexage.corpus.sources import Sources, describe, list_sources
 from lexage.corpus.tagging import load_tagger, retag, tagger_version
 from lexage.corpus.writer import write_tokens
 from lexage.errors import LexageError, require_at_least
-from lexage.files.documents import Reading
+from lexage.files.records import Reading
 from lexage.files.saved import PathLike, open_saved, workspace
 from lexage.language.lemmas import require_language
 

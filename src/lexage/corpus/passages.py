@@ -8,14 +8,14 @@ from numpy.typing import NDArray
 PIECE_CHARACTERS = 1 << 20
 
 
-def pieces(blocks: Iterable[str]) -> Iterator[str]:
+def pieces(blocks: Iterable[str], size: int | None = None) -> Iterator[str]:
     """A document's text in pieces of bounded size, cut at the strongest break near the limit."""
-    text = ""
+    text, size = "", size or PIECE_CHARACTERS
     for block in blocks:
         text += block
         start = 0
-        while len(text) - start > PIECE_CHARACTERS:
-            earliest, limit = start + PIECE_CHARACTERS // 2, start + PIECE_CHARACTERS
+        while len(text) - start > size:
+            earliest, limit = start + size // 2, start + size
             marks = ("\n\n", "\r\n\r\n", ".\n", "\n", ". ", " ")
             found = (text.rfind(mark, earliest, limit) for mark in marks)
             end = next((at + 1 for at in found if at >= 0), limit)

@@ -12,8 +12,9 @@ import polars as pl
 
 from lexage.corpus.passages import pieces
 from lexage.errors import LexageError
-from lexage.files.documents import Reading, find_files, frame_documents, read_documents
+from lexage.files.documents import find_files, frame_documents, read_documents
 from lexage.files.frames import as_frame
+from lexage.files.records import Reading
 from lexage.files.saved import PathLike, file_digest
 from lexage.progress import progress
 

@@ -14,7 +14,7 @@ from lexage.corpus.sources import Batch, Source, batches
 from lexage.corpus.types import describe_types
 from lexage.errors import LexageError
 from lexage.files.decoding import format_suffix
-from lexage.files.documents import Reading
+from lexage.files.records import Reading
 from lexage.language.tokens import Tokens, tokenise
 from lexage.parallel import side_by_side
 

@@ -1,9 +1,12 @@
 """Opening a file as text, whatever its compression and encoding."""
 
 import io
+import shutil
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO, Any, TextIO
 
 from xopen import xopen
@@ -63,6 +66,23 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
     raw = _Decompressed(path)
     with raw.stream:
         yield io.BufferedReader(raw, 1 << 16)
+
+
+@contextmanager
+def rereadable(path: Path, suffix: str = "") -> Iterator[Path]:
+    """`path`, or a copy if it is a pipe or `-` for stdin: detecting an encoding reads twice."""
+    if str(path) != "-" and not path.is_fifo():
+        yield path
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder, f"standard input{suffix}")
+        opened = nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
+        with opened as pipe, copy.open("wb") as stream:
+            shutil.copyfileobj(pipe, stream)
+        try:
+            yield copy
+        except LexageError as error:
+            raise type(error)(str(error).replace(str(copy), "standard input")) from error
 
 
 def detect_encoding(path: Path, lang: str) -> str:

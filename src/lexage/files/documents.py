@@ -1,10 +1,8 @@
 """Finding a corpus's files and streaming their documents."""
 
 import glob
-import io
-import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,23 +11,20 @@ import polars as pl
 
 from lexage.errors import LexageError
 from lexage.files.chat import read_transcript
-from lexage.files.decoding import COMPRESSIONS, format_suffix, open_bytes, open_text
-from lexage.files.rows import HEADER_WITHIN, delimited_rows
+from lexage.files.decoding import format_suffix, open_text
+from lexage.files.records import (
+    RECORD_READERS,
+    Reading,
+    Record,
+    cell_text,
+    no_text_column,
+    parquet_frames,
+    text_column,
+)
 from lexage.files.saved import PathLike, is_ours
 from lexage.progress import counted, log
 
-TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
 BLOCK_CHARACTERS = 1 << 20
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How a corpus's files are read."""
-
-    lang: str = "en"
-    text_column: str | None = None
-    encoding: str | None = None
-    speakers: tuple[str, ...] = ("adults",)
 
 
 @dataclass(frozen=True)
@@ -38,31 +33,35 @@ class Document:
     metadata: Mapping[str, Any]
 
 
-def find_files(sources: Iterable[PathLike]) -> list[Path]:
-    """The files that paths, folders and globs name: each once, in a repeatable order."""
+def find_files(sources: Iterable[PathLike], suffixes: Collection[str] = ()) -> list[Path]:
+    """The files that paths, folders and globs name: each once, in a repeatable order.
+
+    Of a folder's files, those with one of the `suffixes` are taken, or else those of a corpus.
+    """
+    suffixes = suffixes or READERS
     found: dict[Path, Path] = {}
     for source in sources:
         path = Path(source).expanduser()
         if path.exists():
-            files = _files_under(path) if path.is_dir() else [path]
+            files = _files_under(path, suffixes) if path.is_dir() else [path]
         else:
             matches = map(Path, sorted(glob.glob(str(path), recursive=True)))  # noqa: PTH207
             files = [
                 file
                 for match in matches
                 if not any(map(is_ours, match.parents))
-                for file in (_files_under(match) if match.is_dir() else [match])
+                for file in (_files_under(match, suffixes) if match.is_dir() else [match])
             ]
             if not files:
                 raise LexageError(f"{source}: no such file or folder")
         if not files:
-            raise LexageError(f"{source}: holds no corpus file ({', '.join(READERS)})")
+            raise LexageError(f"{source}: holds no file of text ({', '.join(suffixes)})")
         for file in files:
             found.setdefault(file.resolve(), file)
     return list(found.values())
 
 
-def _files_under(folder: Path) -> list[Path]:
+def _files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
     files: list[Path] = []
     visited: set[str] = set()
     for parent, folders, names in os.walk(folder, followlinks=True):
@@ -71,18 +70,18 @@ def _files_under(folder: Path) -> list[Path]:
             folders.clear()
             continue
         visited.add(os.path.realpath(parent))
-        files += [Path(parent, name) for name in sorted(names) if not name.startswith(".")]
+        files += [Path(parent, name) for name in sorted(names) if not name.startswith((".", "~$"))]
 
-    def is_corpus(file: Path) -> bool:
+    def is_text(file: Path) -> bool:
         is_about = file.name.partition(".")[0].upper() in {"README", "LICENSE", "LICENCE"}
-        return format_suffix(file) in READERS and not is_about
+        return format_suffix(file) in suffixes and not is_about
 
-    if skipped := [file for file in files if not is_corpus(file)]:
+    if skipped := [file for file in files if not is_text(file)]:
         log.warning(
-            "%s: skipped %s that a corpus does not usually hold, such as %s; name a file to add it",
+            "%s: skipped %s that may not hold text, such as %s; name a file to add it",
             *(folder, counted(len(skipped), "file"), skipped[0].name),
         )
-    return list(filter(is_corpus, files))
+    return list(filter(is_text, files))
 
 
 def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
@@ -125,109 +124,35 @@ def _chat(path: Path, reading: Reading) -> Iterator[Document]:
     yield Document(["\n".join(transcript.utterances)], {"id": path.name, **metadata})
 
 
-def _json_lines(path: Path, reading: Reading) -> Iterator[Document]:
-    def records() -> Iterator[dict[str, Any]]:
-        with open_text(path, reading.encoding, reading.lang) as lines:
-            for number, line in enumerate(lines, 1):
-                if not (line := line.lstrip("\ufeff").strip()):
-                    continue
-                try:
-                    record = json.loads(line, strict=False)
-                except (ValueError, RecursionError):
-                    record = None
-                if not isinstance(record, dict):
-                    raise LexageError(
-                        f"{path}, line {number}: not a JSON object; "
-                        'JSON Lines has one on each line, such as {"text": "..."}'
-                    )
-                if "\\ud" in line or "\\uD" in line:  # half a surrogate pair is no character
-                    record = json.loads(
-                        json.dumps(record, ensure_ascii=False).encode(errors="replace")
-                    )
-                yield record
-
-    return _record_documents(records(), path, reading)
-
-
-def _delimited(path: Path, reading: Reading) -> Iterator[Document]:
-    def is_header(cells: list[str]) -> bool:
-        return _text_column(cells, reading) is not None
-
-    def records() -> Iterator[dict[str, Any]]:
-        all_rows = delimited_rows(path, reading.encoding, reading.lang, is_header)
-        rows = ((line, cells) for line, cells in all_rows if any(map(str.strip, cells)))
-        titles: list[list[str]] = []
-        for _, header in rows:
-            if is_header(header):
-                break
-            titles.append(header)
-            if len(titles) > HEADER_WITHIN:
-                raise _no_text_column(path, titles[0], reading)
-        else:
-            if titles:
-                raise _no_text_column(path, titles[0], reading)
-            return
-        for line, cells in rows:
-            if len(header) == 1:
-                cells = ["\t".join(cells)]
-            if any(map(str.strip, cells[len(header) :])):
-                raise LexageError(
-                    f"{path}, line {line}: {len(cells)} cells under {len(header)} column names; "
-                    "put quotation marks round text that holds the separator"
-                )
-            if cells != header:
-                yield dict(zip(header, cells, strict=False))
-
-    return _record_documents(records(), path, reading)
+def _records(path: Path, reading: Reading) -> Iterator[Document]:
+    return _record_documents(RECORD_READERS[format_suffix(path)](path, reading), path, reading)
 
 
 def _parquet(path: Path, reading: Reading) -> Iterator[Document]:
-    source: Path | io.BytesIO = path
-    if path.suffix.lower() in COMPRESSIONS:
-        with open_bytes(path) as stream:
-            source = io.BytesIO(stream.read())
-    try:
-        frames = pl.scan_parquet(source, glob=False).collect_batches(chunk_size=256)
-        yield from frame_documents(frames, path, reading)
-    except pl.exceptions.PolarsError as error:
-        raise LexageError(f"{path}: not a readable Parquet file; it may be cut short") from error
+    return frame_documents(parquet_frames(path, 256), path, reading)
 
 
 def _record_documents(
-    records: Iterable[dict[str, Any]], place: object, reading: Reading
+    records: Iterable[Record], place: object, reading: Reading
 ) -> Iterator[Document]:
     column: str | None = None
     names: Sequence[str] = ()
     textless = 0
     for record in records:
+        if isinstance(record, LexageError):
+            raise record
         if column not in record:
             names = list(record)
-            column = _text_column(names, reading) or column
-        text = record.pop(column, None) if column else None
-        if isinstance(text, list) and all(isinstance(part, str) for part in text):
-            text = "\n".join(text)
+            column = text_column(names, reading) or column
+        text = cell_text(record.pop(column, None)) if column else None
         if isinstance(text, str) and text.strip():
             yield Document([text], record)
         else:
             textless += 1
     if textless and column is None:
-        raise _no_text_column(place, names, reading)
+        raise no_text_column(place, names, reading)
     if textless:
         log.warning("%s: skipped %s with no text in %r", place, counted(textless, "row"), column)
-
-
-def _text_column(names: Iterable[str], reading: Reading) -> str | None:
-    by_key = {name.strip().lower(): name for name in names}
-    wanted = [reading.text_column.strip().lower()] if reading.text_column else TEXT_COLUMNS
-    return next((by_key[key] for key in wanted if key in by_key), None)
-
-
-def _no_text_column(place: object, names: Iterable[str], reading: Reading) -> LexageError:
-    listed = ", ".join(repr(name[:40]) for name in names)
-    return LexageError(
-        f"{place}: no column named {reading.text_column or 'text'!r}; "
-        f"choose one with --text-column from: {listed}"
-    )
 
 
 READERS: dict[str, Callable[[Path, Reading], Iterator[Document]]] = {
@@ -235,10 +160,10 @@ READERS: dict[str, Callable[[Path, Reading], Iterator[Document]]] = {
     ".text": _plain_text,
     ".md": _plain_text,
     ".cha": _chat,
-    ".jsonl": _json_lines,
-    ".ndjson": _json_lines,
-    ".json": _json_lines,
-    ".csv": _delimited,
-    ".tsv": _delimited,
+    ".jsonl": _records,
+    ".ndjson": _records,
+    ".json": _records,
+    ".csv": _records,
+    ".tsv": _records,
     ".parquet": _parquet,
 }

@@ -1,11 +1,9 @@
 """Lists of words: one to a line, or a table's word column."""
 
-import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from lexage.files.columns import choose_word_column
-from lexage.files.decoding import format_suffix, open_text
+from lexage.files.decoding import format_suffix, open_text, rereadable
 from lexage.files.rows import is_workbook
 from lexage.files.saved import PathLike
 from lexage.files.tables import read_table
@@ -15,13 +13,11 @@ def read_words(
     file: PathLike, *, word_column: str | None = None, encoding: str | None = None, lang: str = "en"
 ) -> list[str]:
     """The words in order, as written. Blank lines and cells are left out. `-` is stdin."""
-    path = Path(file).expanduser()
-    if str(file) == "-" or path.is_fifo():
-        # Detecting the encoding reads a file twice, and a pipe can be read only once.
-        with TemporaryDirectory() as folder:
-            copy = Path(folder, "standard input")
-            copy.write_bytes(sys.stdin.buffer.read() if str(file) == "-" else path.read_bytes())
-            return read_words(copy, word_column=word_column, encoding=encoding, lang=lang)
+    with rereadable(Path(file).expanduser()) as path:
+        return _words(path, word_column, encoding, lang)
+
+
+def _words(path: Path, word_column: str | None, encoding: str | None, lang: str) -> list[str]:
     if not (
         word_column or is_workbook(path) or format_suffix(path) in {".csv", ".tsv", ".parquet"}
     ):

@@ -1,0 +1,149 @@
+"""The rows of a data set with a column of text: JSON Lines, CSV, a workbook or Parquet."""
+
+import io
+import json
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from lexage.errors import LexageError
+from lexage.files.decoding import COMPRESSIONS, open_bytes, open_text
+from lexage.files.rows import HEADER_WITHIN, WORKBOOKS, Row, delimited_rows, workbook_rows
+
+TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
+
+# A row that cannot be read comes as its error, so that the rows after it need not be lost.
+Record = dict[str, Any] | LexageError
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How files of text are read."""
+
+    lang: str = "en"
+    text_column: str | None = None
+    encoding: str | None = None
+    speakers: tuple[str, ...] = ("adults",)
+
+
+def column_named(wanted: Iterable[str], names: Iterable[str]) -> str | None:
+    """The first of `wanted` that is among `names`, whatever its case and stray spaces."""
+    by_key = {name.strip().lower(): name for name in names}
+    return next((by_key[key] for name in wanted if (key := name.strip().lower()) in by_key), None)
+
+
+def text_column(names: Iterable[str], reading: Reading) -> str | None:
+    return column_named([reading.text_column] if reading.text_column else TEXT_COLUMNS, names)
+
+
+def no_column(place: object, wanted: str, option: str, names: Iterable[str]) -> LexageError:
+    listed = ", ".join(repr(name[:40]) for name in names)
+    return LexageError(
+        f"{place}: no column named {wanted!r}; choose one with {option} from: {listed}"
+    )
+
+
+def no_text_column(place: object, names: Iterable[str], reading: Reading) -> LexageError:
+    return no_column(place, reading.text_column or "text", "--text-column", names)
+
+
+def cell_text(cell: Any) -> Any:
+    """A list of sentences is one text."""
+    is_sentences = isinstance(cell, list) and all(isinstance(part, str) for part in cell)
+    return "\n".join(cell) if is_sentences else cell
+
+
+def parquet_frames(path: Path, rows: int) -> Iterator[pl.DataFrame]:
+    source: Path | io.BytesIO = path
+    if path.suffix.lower() in COMPRESSIONS:
+        with open_bytes(path) as stream:
+            source = io.BytesIO(stream.read())
+    try:
+        yield from pl.scan_parquet(source, glob=False).collect_batches(chunk_size=rows)
+    except pl.exceptions.PolarsError as error:
+        raise LexageError(f"{path}: not a readable Parquet file; it may be cut short") from error
+
+
+def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
+    with open_text(path, reading.encoding, reading.lang) as text:
+        lines = ((n, line.lstrip("\ufeff").strip()) for n, line in enumerate(text, 1))
+        filled = ((number, line) for number, line in lines if line)
+        for position, (number, line) in enumerate(filled):
+            is_list = position == 0 and line.startswith("[") and ".json" in path.suffixes
+            parsed = _parsed("\n".join(chain([line], text)) if is_list else line)
+            for record in parsed if is_list and isinstance(parsed, list) else [parsed]:
+                yield (
+                    record
+                    if isinstance(record, dict)
+                    else LexageError(
+                        f"{path}, line {number}: not a JSON object; "
+                        'JSON Lines has one on each line, such as {"text": "..."}'
+                    )
+                )
+
+
+def _parsed(text: str, decoder: json.JSONDecoder = json.JSONDecoder(strict=False)) -> Any:  # noqa: B008
+    try:
+        value = decoder.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    if "\\ud" in text or "\\uD" in text:  # half a surrogate pair is no character
+        return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
+    return value
+
+
+def _delimited_records(path: Path, reading: Reading) -> Iterator[Record]:
+    def is_header(cells: list[str]) -> bool:
+        return text_column(cells, reading) is not None
+
+    return _under_header(
+        delimited_rows(path, reading.encoding, reading.lang, is_header), path, reading
+    )
+
+
+def _workbook_records(path: Path, reading: Reading) -> Iterator[Record]:
+    """Every sheet that has a text column."""
+    sheets = list(workbook_rows(path).values())
+    with_text = [
+        rows
+        for rows in sheets
+        if any(text_column(cells, reading) for _, cells in rows[:HEADER_WITHIN])
+    ]
+    for rows in with_text or sheets[:1]:
+        yield from _under_header(rows, path, reading)
+
+
+def _under_header(all_rows: Iterable[Row], path: Path, reading: Reading) -> Iterator[Record]:
+    rows = ((line, cells) for line, cells in all_rows if any(map(str.strip, cells)))
+    titles: list[list[str]] = []
+    for _, header in rows:
+        if text_column(header, reading):
+            break
+        titles.append(header)
+        if len(titles) > HEADER_WITHIN:
+            raise no_text_column(path, titles[0], reading)
+    else:
+        if titles:
+            raise no_text_column(path, titles[0], reading)
+        return
+    for line, cells in rows:
+        if len(header) == 1:
+            cells = ["\t".join(cells)]
+        if any(map(str.strip, cells[len(header) :])):
+            yield LexageError(
+                f"{path}, line {line}: {len(cells)} cells under {len(header)} column names; "
+                "put quotation marks round text that holds the separator"
+            )
+        elif cells != header:
+            yield dict(zip(header, cells, strict=False))
+
+
+RECORD_READERS: dict[str, Callable[[Path, Reading], Iterator[Record]]] = {
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), _json_records),
+    **dict.fromkeys((".csv", ".tsv"), _delimited_records),
+    **dict.fromkeys(WORKBOOKS, _workbook_records),
+}

@@ -1,0 +1,1 @@
+"""Grading texts on the scale of a user's own labelled examples."""

@@ -1,0 +1,1 @@
+"""Scoring texts for young readers, and finding the words that are too hard."""

@@ -1,0 +1,170 @@
+"""What scoring needs to know of each distinct token, worked out once and remembered."""
+
+import threading
+from enum import IntEnum
+from functools import cache
+
+import numpy as np
+import polars as pl
+
+from lexage.data import bundled
+from lexage.errors import LexageError
+from lexage.files.saved import PathLike
+from lexage.language.lemmas import CORE_FUNCTION_WORDS, is_function_word
+from lexage.language.normalise import normalise
+from lexage.language.readability import syllables
+from lexage.language.search import find
+from lexage.language.tokens import ABBREVIATIONS, is_word
+from lexage.lexicon.lexicon import Lexicon
+from lexage.ratings.units import PER_YEAR
+from lexage.reading.terms import term_rows
+
+REMEMBERED = 200_000  # tokens
+# An unknown word is assumed to be later than this share of the lexicon.
+LATE_QUANTILE = 0.75
+
+TITLES = "mr mrs ms messrs mme mlle dr prof rev st capt lt sgt".split()
+BEFORE_NAMES = "miss sir madam uncle aunt auntie called named".split()
+# The words that Title Case leaves small.
+MINOR_WORDS = "a an the and or but as at by for from in of on to with".split()
+_ROMAN_NUMERAL = r"^m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})$"
+# English endings that names seldom have.
+_TECHNICAL = (
+    r"^[a-z-]{4,}(?:[st]ion|ity|ities|ism|[oy]sis|itis|[ae]mia|ology|graphy|ase|ome|cyte|kine|oid"
+    r"|[a-z]{3}(?:at|i[sz])(?:e|ed|ing|or)|ical|[eo][nmrtp]ic|ous|ive|ment|ness|[ae]nce|[ai]ble"
+    r"|(?:al|ed|ing|ous|ive|ent)ly)s?$"
+)
+_UNSAYABLE = (
+    rf"[^\p{{Latin}}-]|[b-df-hj-np-tv-xz]{{6}}|{'|'.join(3 * chr(c) for c in range(97, 123))}"
+)
+
+
+class Case(IntEnum):
+    NONE = 0
+    LOWER = 1
+    CAPITALISED = 2
+    UPPER = 3
+    MIXED = 4  # iPhone, mRNA
+
+
+class Vocabulary:
+    """Descriptions of tokens, with the ages of one Lexicon, in years."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        if lexicon.measure != "age" or lexicon.unit not in PER_YEAR:
+            raise LexageError(
+                f"texts need a lexicon of ages in years or months, not of {lexicon.measure} "
+                f"({lexicon.unit}); if these are ages, fit them again with --unit"
+            )
+        self.lexicon, self.lang = lexicon, lexicon.lang
+        self.per_year = PER_YEAR[lexicon.unit]
+        self.ages = (lexicon.entries["value"].cast(pl.Float64) / self.per_year).round(2)
+        self.late_age = round(float(np.quantile(self.ages.to_numpy(), LATE_QUANTILE)), 1)
+        self._lock = threading.Lock()
+        self._rows: dict[str, int] = {}
+        self._known = pl.DataFrame()
+
+    @classmethod
+    def load(cls, lexicon: PathLike | Lexicon | None, lang: str | None) -> "Vocabulary":
+        return _bundled(lang or "en") if lexicon is None else cls(Lexicon.load(lexicon, lang))
+
+    def describe(self, surfaces: pl.Series) -> pl.DataFrame:
+        """A row for each of the distinct `surfaces`."""
+        listed = surfaces.to_list()
+        with self._lock:
+            if len(self._rows) > REMEMBERED:
+                self._rows, self._known = {}, pl.DataFrame()
+            new = [surface for surface in listed if surface not in self._rows]
+            if new or not self._rows:
+                described = self._described(pl.Series(new, dtype=pl.String))
+                if self._rows:
+                    described = pl.concat([self._known, described], rechunk=True)
+                self._known = described
+                self._rows.update(zip(new, range(len(self._rows), described.height), strict=True))
+            return self._known[np.fromiter(map(self._rows.get, listed), np.uint32, len(listed))]
+
+    def _described(self, surfaces: pl.Series) -> pl.DataFrame:
+        surface = pl.col("surface")
+        cases = {
+            Case.UPPER: r"^\p{Lu}\P{Ll}*(?:['’]?s)?$",
+            Case.CAPITALISED: r"^\p{Lu}",
+            Case.MIXED: r"\p{Lu}",
+            Case.LOWER: r"^\p{Ll}",
+        }
+        is_short_plural = surface.str.contains(r"^\p{Lu}s$")  # As, Is
+        case = pl.coalesce(
+            pl.when(is_short_plural).then(int(Case.CAPITALISED)),
+            *(pl.when(surface.str.contains(of)).then(int(case)) for case, of in cases.items()),
+            int(Case.NONE),
+        )
+        types = surfaces.to_frame("surface").with_columns(
+            form=normalise(surface), case=case.cast(pl.UInt8)
+        )
+        forms = self._forms_described(types["form"].unique().sort())
+        if self.lang == "en":
+            forms = forms.with_columns(term=term_rows(forms))
+        return types.join(forms, on="form", maintain_order="left")
+
+    def _forms_described(self, forms: pl.Series) -> pl.DataFrame:
+        rows, lemmas, from_parts = self.lexicon.answers(forms)
+        if len(clipped := (rows.is_null() & forms.str.ends_with("in")).arg_true()):  # goin'
+            whole_rows, whole_lemmas, _ = self.lexicon.answers(forms[clipped] + "g")
+            rows.scatter(clipped, whole_rows)
+            lemmas.scatter(
+                clipped, whole_lemmas.zip_with(whole_rows.is_not_null(), lemmas[clipped])
+            )
+        bare = forms.str.strip_suffix("'s")
+        names = bundled("english_names") if self.lang == "en" else bundled("english_names").clear()
+        table = pl.DataFrame(
+            {
+                "form": forms,
+                "bare": bare,
+                "lemma": lemmas,
+                "entry": rows,
+                "is_compound": from_parts,
+                "age": self.ages.gather(rows),
+                "capitalised": names["capitalised"].gather(find(bare, names["form"])).fill_null(0),
+            }
+        )
+        form, is_unknown, is_english = pl.col("form"), pl.col("age").is_null(), self.lang == "en"
+        is_letter = (form.str.len_chars() == 1) & form.str.contains("[b-hj-z]") & is_english
+        is_numeral = is_unknown & form.str.contains(_ROMAN_NUMERAL)
+        counts_as_word = is_word(form) & ~is_numeral & ~is_letter
+        is_function = is_function_word(pl.col("lemma"), self.lang) & ~is_unknown
+        is_core = pl.col("lemma").is_in(CORE_FUNCTION_WORDS) & is_english
+        is_sayable = (
+            pl.col("bare").str.contains(r"\p{L}{5}")
+            & form.str.contains("[^b-df-hj-np-tv-xz]")
+            & ~pl.col("bare").str.contains(_UNSAYABLE)
+        )
+        return table.select(
+            "form",
+            "lemma",
+            "entry",
+            "is_compound",
+            "age",
+            "capitalised",
+            key=pl.col("bare").hash(),
+            lemma_key=pl.col("lemma").hash(),
+            is_word=counts_as_word,
+            is_function=counts_as_word & is_function,
+            is_core=is_core,
+            is_minor=form.is_in(MINOR_WORDS),
+            is_label=form.is_in(TITLES) | (is_unknown & form.is_in([*ABBREVIATIONS, "etc"])),
+            is_title=form.is_in(TITLES),
+            is_dot=form == ".",
+            is_before_name=form.is_in(BEFORE_NAMES),
+            is_sayable=is_sayable,
+            is_technical=is_unknown & pl.col("bare").str.contains(_TECHNICAL),
+            has_ending=form.str.contains("[a-z]{4}(?:[^'u]s|ed|ing|ly|al|ic)$"),
+            is_number=~counts_as_word & form.str.contains(r"\p{N}"),
+            is_symbol=form.str.contains(r"^[\p{Sm}\p{Co}\p{Cc}{}\\/#&%^@\ufffd]$"),
+            # A capital after one of these may just be starting something.
+            is_opening=form.str.contains(r"""^(?:["'“”„«»‹(\[:*_•|]|\p{Pd}+)$"""),
+            syllables=syllables(form, self.lang) * counts_as_word,
+        )
+
+
+@cache
+def _bundled(lang: str) -> Vocabulary:
+    return Vocabulary(Lexicon.load(None, lang))
