@@ -15,7 +15,7 @@ from scipy.stats import spearmanr
 
 import lexage
 from lexage.files.output import write_table
-from lexage.reading.levels import age_of_lexile
+from lexage.reading.levels import FLOOR_PERCENTILE, age_of_lexile
 
 FOLDS = 10
 AGES = ["vocabulary_age", "reading_age", "difficulty"]
@@ -54,7 +54,7 @@ def clear(data: Path) -> pl.DataFrame:
         )
         margin[held_out] = model.margins[0]
     scores = lexage.score(table)
-    floor = lexage.score(table, percentile=80)["vocabulary_age"].to_numpy()
+    floor = lexage.score(table, percentile=FLOOR_PERCENTILE)["vocabulary_age"].to_numpy()
     ages, truth = (
         np.maximum(age_of_lexile(lexile), floor),
         age_of_lexile(table["lexile"].to_numpy()),
@@ -245,7 +245,7 @@ def lists(data: Path) -> pl.DataFrame:
         "Kuperman": f"{data / 'norms/en/kuperman2012.csv'}:Rating.Mean",
         "AoE 2.0": f"{published / 'aoe2.csv'}:AoE",
         "AoE 1.0": f"{published / 'aoe1.csv'}:InflectionPointPolynomial",
-        "Bristol": data / "norms/en/bristol2006.txt",
+        "Bristol": f"{data / 'norms/en/bristol2006.txt'}:AoA (Yrs)",
     }
     sets = {
         "clear": (read_clear(data).select("text", level="difficulty"), {}),
@@ -253,7 +253,7 @@ def lists(data: Path) -> pl.DataFrame:
         "mcguffey": (graded(data, "mcguffey"), {}),
         "storybooks-en": (graded(data, "storybooks-en"), {}),
     }
-    shown = "list entries coverage mean_age_rho accuracy r".split()
+    shown = "list entries coverage mean_age_rho content_age_rho accuracy r".split()
     return pl.concat(
         lexage.compare_lists(texts, compared, **options).select(pl.lit(name).alias("set"), *shown)
         for name, (texts, options) in sets.items()

@@ -31,6 +31,12 @@ RUDE_USAGES = {"obscenity.n.02", "ethnic_slur.n.01", "disparagement.n.01"}
 RUDE_WORDING = (
     r"\b(?:obscene|vulgar|offensive|derogatory|disparaging) (?:term|name|slang|word)|slur\)"
 )
+# WordNet is for adults. A word gets no definition from it rather than one with these.
+UNFIT = (
+    r"\b(?:sex(?:ual\w*|y)?|erotic\w*|genital\w*|penis|vagin\w*|vulva|testic\w*|semen|orgasm\w*"
+    r"|masturbat\w*|copulat\w*|intercourse|coitus|prostitut\w*|porn\w*|promiscu\w*|lewd\w*|anus"
+    r"|breasts?|buttocks|homosexual\w*|lesbian\w*|negro\w*|retarded)\b"
+)
 LONGEST_DEFINITION = 22  # words
 MODALS = {"can", "could", "may", "might", "must", "shall", "should", "will", "would"}
 PREFERRED = {"noun": "na", "verb": "v", "base": "v", "to": "v", "participle": "an"}
@@ -167,6 +173,8 @@ def main() -> None:
         "definitions": pl.DataFrame(definition_rows(), ["key", "definition"], orient="row"),
     }
     for name, table in tables.items():
+        if name == "definitions":
+            table = table.filter(~pl.col("definition").str.to_lowercase().str.contains(UNFIT))
         table.sort("key").write_parquet(FOLDER / f"english_{name}.parquet", compression_level=19)
 
 

@@ -22,15 +22,15 @@ SOMETIMES, MOSTLY = 0.15, 0.7
 # Model-labelled: words that are also the names of today's children and of their storybooks'
 # characters. Old books have too few of them. Each counts as a name where it starts a sentence.
 GIVEN_NAMES = """
-amber aspen basil belle biff blossom bonnie brook buddy chase chip chuck
-clay cliff coco colt coral crystal daisy dale dawn dean dolly dot drew duke ebony ember faith
-fern flora floppy gene ginger glen grace grant harper hazel heath heather holly hope hunter
-iris ivy jade jasper jasmine jewel joy kip kipper kit lance lily mason melody misty nan olive
-opal pat patty pearl peg penny pip piper poppy ray reed rob robin rocky rod rose
-rosemary rosy rowan ruby rusty sage sandy sawyer scarlet scout sienna sierra spike
-sue tad tanner teddy violet wade ward warren willow woody wren
+amber aspen basil belle biff blossom bonnie brook buddy chase chip chuck clay cliff coco colt coral
+crystal daisy dale dawn dean destiny dolly dot drew duke ebony ember faith fern flora floppy gene
+ginger glen grace grant harmony harper hazel heath heather holly hope hunter iris ivy jade jasper
+jasmine jewel joy kip kipper kit lance lily mason maverick melody misty nan olive opal pat patty
+pearl peg penny pip piper poppy ray reed rob robin rocky rod rose rosemary rosy rowan ruby rusty
+sage sandy sawyer scarlet scout serenity sienna sierra spike sue tad tanner teddy violet wade ward
+warren willow woody wren
 """.split()
-AS_GIVEN = 0.3
+AS_GIVEN, AS_LISTED = 0.3, 0.1
 
 
 def main(data: Path, scowl: Path) -> None:
@@ -72,8 +72,12 @@ def main(data: Path, scowl: Path) -> None:
         | ((pl.col("share") >= MOSTLY) & (is_attested | (pl.col("is_listed") & ~is_word))),
     )
     table = table.select("form", capitalised=pl.col("share").round(1).cast(pl.Float32))
-    given = pl.DataFrame({"form": GIVEN_NAMES, "capitalised": AS_GIVEN}).cast(table.schema)
-    table = pl.concat([table, given]).group_by("form").max()
+    others = ((GIVEN_NAMES, AS_GIVEN), (listed, AS_LISTED))
+    floors = (pl.DataFrame({"form": forms, "capitalised": share}) for forms, share in others)
+    table = pl.concat([table, *floors], how="vertical_relaxed").group_by("form").max()
+    table = table.filter(~pl.col("form").is_in(ENGLISH_FUNCTION_WORDS)).cast(
+        {"capitalised": pl.Float32}
+    )
     table.sort("form").write_parquet(FOLDER / "english_names.parquet", compression_level=19)
 
 

@@ -28,11 +28,11 @@ if TYPE_CHECKING:
     from lexage.estimate.fit import fit as fit
     from lexage.exposure.exposure import Exposure as Exposure
     from lexage.exposure.train import train as train
-    from lexage.grading.grade import compare_lists as compare_lists
     from lexage.grading.grade import evaluate_grader as evaluate_grader
     from lexage.grading.grade import fit_grader as fit_grader
     from lexage.grading.grade import grade as grade
     from lexage.grading.grader import Grader as Grader
+    from lexage.grading.lists import compare_lists as compare_lists
     from lexage.lexicon.draws import draws as draws
     from lexage.lexicon.lexicon import Lexicon as Lexicon
     from lexage.lexicon.lexicon import age as age
@@ -62,7 +62,8 @@ _NAMES = {
     "estimate.fit": "fit",
     "exposure.exposure": "Exposure",
     "exposure.train": "train",
-    "grading.grade": "compare_lists evaluate_grader fit_grader grade",
+    "grading.grade": "evaluate_grader fit_grader grade",
+    "grading.lists": "compare_lists",
     "grading.grader": "Grader",
     "lexicon.lexicon": "Lexicon age ages",
     "lexicon.draws": "draws",

@@ -50,6 +50,7 @@ def test_chat_gives_the_chosen_speakers(write):
 def test_html_parts_cells_and_lines_but_not_words():
     html = "<table><tr><td>a<td>b</table>c<br>d<i>e</i><!-- x -->f<sup>1</sup>\n g<code>x</code>"
     assert formats.html_text(html) == "a\n\nb\n\nc\ndef 1 g"
+    assert formats.html_text("<p>a\x1b<p>b&#27;").split() == ["a\x1b", "b\x1b"]
     assert formats.html_text("") == formats.html_text("<!-- x -->") == ""
 
 
@@ -70,6 +71,8 @@ def test_a_scan_is_told_from_a_picture_book(write):
     scan = write("scan.pdf", pdf_bytes([["Scanned by the library"], *[None] * 6]))
     book = write("book.pdf", pdf_bytes([None, ["Look!"], None, ["Look!"], None]))
     assert lexage.score(scan)["status"].item() == "scanned"
+    printed = write("printed.pdf", pdf_bytes([["1/2/27, 3:30 PM a.html", "file:///a.html 1/1"]]))
+    assert lexage.score(printed)["status"].item() == "scanned"
     assert text_of(book) == "Look!\nLook!"
 
 

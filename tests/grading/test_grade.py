@@ -134,4 +134,6 @@ def test_lists_are_compared_on_their_own_words(cli, write):
     assert own["coverage"] == 1 and true["coverage"] == pytest.approx(1 / 6, abs=0.02)
     expected = spearmanr(lexage.score(planted())["mean_age"], planted()["level"]).statistic
     assert own["mean_age_rho"] == pytest.approx(expected, abs=0.005)
-    assert true["mean_age_rho"] > 0.9 and abs(noise["mean_age_rho"]) < 0.4
+    assert (
+        true["content_age_rho"] == true["mean_age_rho"] > 0.9 and abs(noise["mean_age_rho"]) < 0.4
+    )

@@ -97,7 +97,9 @@ def test_frequent_and_near_words_are_taught_first():
     ]
 
 
-@pytest.mark.parametrize("listed", ["Physicians\r\n commencing \r\n", "physician, commence"])
+@pytest.mark.parametrize(
+    "listed", ["Physicians\r\n commencing \r\n", "physician, commence", "1. physician\n- commence"]
+)
 def test_known_words_are_left_out_in_every_form(write, listed):
     known = write("known.txt", listed)
     left = set(hard(MIDDLE, 8)) - set(hard(MIDDLE, 8, known=known))
@@ -108,3 +110,22 @@ def test_known_words_are_left_out_in_every_form(write, listed):
 def test_another_language_is_skipped_aloud(caplog):
     assert hard(ITALIAN, 8) == []
     assert "does not seem to be in en" in caplog.text
+
+
+def test_a_worksheets_capitalised_terms_are_words():
+    text = "We learn about Photosynthesis, and draw the Xylem, in Osmosis Street."
+    assert hard(text, 8) == ["Photosynthesis", "Xylem"]
+
+
+def test_a_plays_speakers_are_names():
+    assert hard("THISTLE: Come in.\nSABLE: No.\nTHISTLE: Do.\nSABLE: I will.", 7) == []
+
+
+def test_participles_are_told_past_adverbs_and_in_questions():
+    for text in ("It was never again commenced.", "Had he commenced?"):
+        assert hard(text, 7, "easier") == ["started, begun"]
+
+
+def test_definitions_are_fit_for_children():
+    assert hard("a tit", 5, "definition") == ["a small songbird; also a rude word"]
+    assert not bundled("english_definitions")["definition"].str.contains(r"\bsexual|penis").any()

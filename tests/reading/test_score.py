@@ -164,6 +164,7 @@ def test_filters():
     ("options", "message"),
     [
         ({"percentile": 950}, "percentile must be"),
+        ({"percentile": 0.95}, "such as 95"),
         ({"age": 96}, "age must be in years"),
         ({"age": float("nan")}, "age must be in years"),
         ({"known": ["cat"]}, "--age"),
@@ -217,3 +218,23 @@ def test_any_text_gives_a_row_and_offsets_that_slice_back(texts):
     assert scores["hard_words"].sum() == words.height
     for number, start, end, word in words.select("id", "start", "end", "word").rows():
         assert texts[int(number) - 1][start:end] == word
+
+
+STAR = "My kite is red, my kite is new,\nIt has a tail of green and blue,\n" * 4 + "I like my kite."
+HOUSE = "This is the hen\nThat sat on the egg\nThat fell in the pond\n" * 4 + "That Tom dug."
+FIRST_READER = "Look, Jane. Look, look. See Sam. Sam sat. Pat sat. Run, run. " * 5
+
+
+@pytest.mark.parametrize("text", [STAR, STAR.upper(), HOUSE, FIRST_READER])
+def test_verse_and_first_readers_are_early(text):
+    figures = row(text)
+    assert figures["reading_age"] < 8.5 and "not prose" not in figures["status"]
+
+
+def test_childrens_spellings_are_not_late():
+    figures = row("The horsie and dollie wore a t-shirt, byebye, lalala.")
+    assert figures["vocabulary_age"] < 7 and figures["unknown_words"] == ["lalala"]
+
+
+def test_a_script_without_spaces_is_not_one_word():
+    assert row(EASY + " 量子力学是描述微观物质的理论。" * 20)["status"] == "other language"

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+from datetime import date, timedelta
 
 import pandas as pd
 import polars as pl
@@ -122,6 +123,7 @@ def test_kept_values_of_mixed_kinds_are_not_lost(write):
     [
         (MIDDLE.encode("cp1252"), []),
         (MIDDLE.encode("utf-16"), ["-"]),
+        (json.dumps({"text": MIDDLE}).encode(), []),
         (json.dumps({"body": MIDDLE}).encode(), ["--text-column", "body"]),
         (f"<p>{MIDDLE}</p>".encode(), ["--input-format", "html"]),
     ],
@@ -149,3 +151,45 @@ def test_ids_and_kept_text_stay_text_in_a_spreadsheet(cli, write):
     path = write("a.jsonl", json.dumps({"id": "=1+1", "text": "a cat", "=x": "@SUM(1)"}))
     header, line = cli("score", path, "--keep-columns", "=x", "--format", "csv").out.splitlines()
     assert line.startswith("'=1+1,") and line.endswith(",'@SUM(1)") and header.endswith(",'=x")
+
+
+def test_python_containers():
+    expected = lexage.score(TABLE)
+    by_id = dict(TABLE.select("id", "text").rows())
+    for source in (TABLE.to_dict(as_series=False), TABLE.to_dicts(), by_id):
+        assert lexage.score(source).equals(expected)
+    for text in (
+        "and/or",
+        "Please open the file called notes.txt",
+        pl.Series(["a.txt"]),
+        "a \ud83d cat",
+    ):
+        assert lexage.score(text).height == 1
+    for source in (b"a cat", [["a", "cat"]], [3]):
+        with pytest.raises(lexage.LexageError, match="give all texts or all paths"):
+            lexage.score(source)
+
+
+@pytest.mark.parametrize("closing", ['"', ""])
+def test_speech_may_run_over_the_rows_of_plain_tsv(write, closing):
+    path = write(
+        "a.tsv", f'id\ttext\n1\t"Hello there.\n2\tCome in.\n3\tGoodbye.{closing}\n4\tHe left.\n'
+    )
+    assert lexage.score(path).select("id", "words").rows() == [
+        ("1", 2),
+        ("2", 2),
+        ("3", 1),
+        ("4", 2),
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "json", "txt"])
+def test_odd_types_of_column(cli, tmp_path, suffix):
+    odd = {
+        "text": [b"a cat", b"\xff dog"],
+        "took": [timedelta(1)] * 2,
+        "on": [date(2020, 1, 2)] * 2,
+    }
+    pl.DataFrame(odd).write_parquet(path := tmp_path / "a.parquet")
+    assert lexage.score(path)["words"].to_list() == [2, 1]
+    assert cli("score", path, "--keep-columns", "all", "--out", tmp_path / f"a.{suffix}").code == 0

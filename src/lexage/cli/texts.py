@@ -37,7 +37,7 @@ class TextReading(shared.Group):
     )
     input_format: Annotated[
         str | None,
-        Option(help="Of standard input: txt, or jsonl with --text-column; or csv, html..."),
+        Option(help="Of standard input, if not txt or jsonl: csv, html, pdf..."),
     ] = None
     encoding: shared.Encoding = None
     speakers: shared.Speakers = "adults"

@@ -69,13 +69,13 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
 
 
 @contextmanager
-def rereadable(path: Path, suffix: str = "") -> Iterator[Path]:
+def rereadable(path: Path) -> Iterator[Path]:
     """`path`, or a copy if it is a pipe or `-` for stdin: detecting an encoding reads twice."""
     if str(path) != "-" and not path.is_fifo():
         yield path
         return
     with TemporaryDirectory() as folder:
-        copy = Path(folder, f"standard input{suffix}")
+        copy = Path(folder, "standard input")
         opened = nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
         with opened as pipe, copy.open("wb") as stream:
             shutil.copyfileobj(pipe, stream)

@@ -84,9 +84,9 @@ def _files_under(folder: Path, suffixes: Collection[str]) -> list[Path]:
     return list(filter(is_text, files))
 
 
-def read_documents(path: Path, reading: Reading) -> Iterator[Document]:
+def read_documents(path: Path, reading: Reading, suffix: str | None = None) -> Iterator[Document]:
     """A file of no known format is plain text."""
-    return READERS.get(format_suffix(path), _plain_text)(path, reading)
+    return READERS.get(suffix or format_suffix(path), _plain_text)(path, reading)
 
 
 def frame_documents(

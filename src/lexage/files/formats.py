@@ -23,6 +23,7 @@ header hr li main ol p pre section summary table td th tr ul
 PAGES_WITH_TEXT = 0.25
 
 _FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)\s*\n\w+\s*[:=].*?\n\1\s*\n", re.DOTALL)
+_PRINTED_BY_BROWSER = re.compile(r"\d+[/.]\d+[/.]\d+,? \d+:\d\d.*|\w+://\S+ \d+/\d+")
 _PDFIUM = threading.Lock()  # it is not thread-safe
 
 
@@ -44,13 +45,18 @@ def html_text(html: str) -> str:
         hidden.tag = NOT_READ[0]
     etree.strip_elements(root, *NOT_READ, with_tail=False)
     # Marks for the breaks that show, since those of the source do not.
-    marks = dict.fromkeys(BLOCKS, "\u2029") | {"br": "\u2028", "sup": " "}
-    for element in root.iter(*marks):
-        if element.tag != "br":
-            element.text = marks[element.tag] + (element.text or "")
-        element.tail = marks[element.tag] + (element.tail or "")
-    main = root.findall(".//main") or [root]
-    paragraphs = "".join(part for element in main for part in element.itertext()).split("\u2029")
+    marks = dict.fromkeys(BLOCKS, "\u2029") | {"sup": " "}
+    parts: list[str] = []
+    for main in root.findall(".//main") or [root]:
+        for event, element in etree.iterwalk(main, events=("start", "end")):
+            if event == "start":
+                parts += [
+                    "\u2028" if element.tag == "br" else marks.get(element.tag, ""),
+                    element.text or "",
+                ]
+            elif element is not main:
+                parts += [marks.get(element.tag, ""), element.tail or ""]
+    paragraphs = "".join(parts).split("\u2029")
     lines = ((" ".join(line.split()) for line in part.split("\u2028")) for part in paragraphs)
     return "\n\n".join(filter(None, ("\n".join(part).strip() for part in lines)))
 
@@ -145,6 +151,7 @@ def _without_margins(pages: list[list[str]]) -> Iterator[list[str]]:
         return not wording(line) or (is_repeated and not re.search(r"""[.!?]["'”’]?\s*$""", line))
 
     for lines in pages:
+        lines = [line for line in lines if not _PRINTED_BY_BROWSER.fullmatch(line.strip())]
         edges = (0, len(lines) - 1)
         yield [line for i, line in enumerate(lines) if not (i in edges and is_margin(line))]
 

@@ -76,7 +76,7 @@ def _as_text(parts: Iterator[pl.DataFrame], form: str, width: int | None = None)
 
 def _plain(table: pl.DataFrame, width: int | None) -> str:
     """Aligned columns. A few rows too wide for the terminal are turned on their side."""
-    cells = _cells(table.select(~cs.nested()))
+    cells = _cells(_flat(table.select(~cs.nested())))
     lines = _aligned(cells, [dtype.is_numeric() for dtype in table.select(~cs.nested()).dtypes])
     lists = _flat(table.select(cs.nested()))
     if width and 0 < table.height <= FEW_ROWS and len(lines[0]) > width:
@@ -122,7 +122,7 @@ def _flat(table: pl.DataFrame) -> pl.DataFrame:
         return " ".join(str(part) for part in parts if part is not None)
 
     joined = cs.by_dtype(pl.List(pl.String)).list.join(", ")
-    table = table.with_columns(joined.replace("", None))
+    table = table.with_columns(joined.replace("", None), cs.duration().dt.to_string())
     return table.with_columns(
         pl.Series(column.name, list(map(text, column.to_list())), pl.String)
         for column in table.select(cs.nested())

@@ -73,7 +73,7 @@ def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
         lines = ((n, line.lstrip("\ufeff").strip()) for n, line in enumerate(text, 1))
         filled = ((number, line) for number, line in lines if line)
         for position, (number, line) in enumerate(filled):
-            is_list = position == 0 and line.startswith("[") and ".json" in path.suffixes
+            is_list = position == 0 and line.startswith("[")
             parsed = _parsed("\n".join(chain([line], text)) if is_list else line)
             for record in parsed if is_list and isinstance(parsed, list) else [parsed]:
                 yield (

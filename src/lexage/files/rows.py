@@ -86,11 +86,17 @@ def _steadiest_delimiter(sample: list[str]) -> str:
 
 def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
     record: list[str] = []
+    width = 0
 
     def remembered() -> Iterator[str]:
         for text in lines:
             record.append(text)
             yield text
+
+    def are_rows() -> bool:
+        """Plain TSV has no quoting, so speech that opens on one row may close on another."""
+        widths = {text.count("\t") + 1 for text in record if text.strip()}
+        return delimiter == "\t" and width > 1 and widths == {width}
 
     # Strict, since a quotation mark left open would silently swallow the rows after it.
     reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True, strict=True)
@@ -100,7 +106,7 @@ def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
         try:
             cells = next(reader, None)
         except csv.Error as error:
-            if len(record) > 1:
+            if len(record) > 1 and not are_rows():
                 raise LexageError(
                     f"{path}, line {line}: a quotation mark is never closed; close or remove it"
                 ) from error
@@ -108,4 +114,8 @@ def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
             cells = next(csv.reader(io.StringIO(record[0]), delimiter=delimiter))
         if cells is None:
             return
-        yield line, cells
+        if len(record) > 1 and are_rows():
+            yield from ((line + i, text.rstrip("\n").split("\t")) for i, text in enumerate(record))
+        else:
+            width = max(width, len(cells))
+            yield line, cells

@@ -25,7 +25,7 @@ MOST_CHARACTERS = 2_000_000_000
 class Measured:
     rows: pl.DataFrame  # id, the kept columns, and a `fingerprint` that equal texts share
     scores: pl.DataFrame
-    counts: pl.DataFrame  # text (a row of `scores`), form, count; names are left out
+    counts: pl.DataFrame  # text (a row of `scores`), form, is_function, count; no names
 
     @classmethod
     def of(cls, texts: Texts, lexicon: Lexicon | None, workers: int | None) -> "Measured":
@@ -35,10 +35,9 @@ class Measured:
         def counted(batch: Batch) -> tuple[Batch, pl.DataFrame]:
             words = running_words(batch.rows["text"], vocabulary)
             at = np.flatnonzero(words.is_word & ~words.is_name)
-            uses = pl.DataFrame(
-                {"text": words.text[at], "form": words.types["form"].gather(words.tokens.ids[at])}
-            )
-            return batch, uses.group_by("text", "form", maintain_order=True).len("count")
+            uses = words.types.select("form", "is_function")[words.tokens.ids[at]]
+            uses = uses.with_columns(text=words.text[at])
+            return batch, uses.group_by(pl.all(), maintain_order=True).len("count")
 
         parts, rows, done = [], [], 0
         for batch, counts in side_by_side(counted, held, workers):

@@ -17,14 +17,14 @@ from lexage.reading.texts import Texts
 
 @dataclass(frozen=True, repr=False)
 class Grader:
-    """`weights` has `feature` and `weight`. `lexicon` is None for the bundled one."""
+    """`weights` has `feature`, `weight`, `low` and `high`."""
 
     weights: pl.DataFrame
     intercept: float
     levels: Levels
     features: str
     lang: str
-    lexicon: Lexicon | None
+    lexicon: Lexicon | None  # None for the bundled one
 
     def __repr__(self) -> str:
         return f"Grader({', '.join(self.levels.names) or 'continuous'}; features: {self.features})"
@@ -62,8 +62,7 @@ class Grader:
         estimates = np.full(scores.height, np.nan)
         if (is_scored := scores["mean_age"].is_not_null().to_numpy()).any():
             features = measured.features(self.features, Lexicon.load(self.lexicon, self.lang))
-            values = features.select(self.weights["feature"].to_list()).to_numpy()[is_scored]
-            estimates[is_scored] = values @ self.weights["weight"].to_numpy() + self.intercept
+            estimates[is_scored] = predict(features.filter(is_scored), self.weights, self.intercept)
         table = scores.select(
             "id",
             level=self.levels.rounded(estimates),
@@ -74,17 +73,25 @@ class Grader:
 
 
 def regression(
-    values: NDArray[np.float64], levels: NDArray[np.float64], features: str
-) -> tuple[NDArray[np.float64], float]:
-    """Weights and intercept: least squares as in the paper, or ridge with our own features."""
+    table: pl.DataFrame, levels: NDArray[np.float64], sets: str
+) -> tuple[pl.DataFrame, float]:
+    """Weights and intercept: least squares as in the paper, or ridge with our own features.
+
+    Ours are also held within the range that was seen, since one odd text can be far outside it.
+    """
     from sklearn.linear_model import LinearRegression, RidgeCV
 
+    values, is_own = table.to_numpy(), OWN in split_sets(sets)
     centre, spread = values.mean(axis=0), values.std(axis=0)
     spread[spread < 1e-9] = np.inf
-    model = (
-        RidgeCV(np.logspace(-2, 3, 16))
-        if OWN in split_sets(features)
-        else LinearRegression(tol=1e-8)
-    )
+    model = RidgeCV(np.logspace(-2, 3, 16)) if is_own else LinearRegression(tol=1e-8)
     weights = model.fit((values - centre) / spread, levels).coef_ / spread
-    return weights, float(model.intercept_ - centre @ weights)
+    low, high = (values.min(axis=0), values.max(axis=0)) if is_own else (-np.inf, np.inf)
+    columns = {"feature": table.columns, "weight": weights, "low": low, "high": high}
+    return pl.DataFrame(columns), float(model.intercept_ - centre @ weights)
+
+
+def predict(table: pl.DataFrame, weights: pl.DataFrame, intercept: float) -> NDArray[np.float64]:
+    weight, low, high = weights.select("weight", "low", "high").to_numpy().T
+    values = table.select(weights["feature"].to_list()).to_numpy()
+    return np.asarray(values.clip(low, high) @ weight + intercept)

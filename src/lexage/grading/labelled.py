@@ -62,7 +62,7 @@ def read_labelled(
     def column(wanted: Iterable[str], option: str) -> pl.Series:
         if (name := column_named(wanted, names)) is None:
             raise no_column("the texts", next(iter(wanted)), option, names)
-        return rows[KEPT + name].cast(pl.String).str.strip_chars().replace("", None)
+        return rows[KEPT + name].cast(pl.String).str.strip_chars().replace(["", "NaN"], None)
 
     if names or level_column:
         labels = column([level_column] if level_column else LEVEL_COLUMNS, "--level-column")

@@ -54,7 +54,8 @@ someone something anybody anyone anything nobody none nothing everybody everyone
 have do can could may might must shall should will would not there and or but if because while
 until as than so about after at before behind by down for from in into near of off on onto out
 over through to under up with without one two three four five six seven eight nine ten oh yes
-okay ok
+okay ok nor neither either whom such yet since though although unless whether above across against
+along among around below beneath beside between during inside towards toward upon within
 """.split()
 
 

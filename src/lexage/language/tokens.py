@@ -1,8 +1,6 @@
 """The one tokeniser: words, numbers and punctuation, with sentence and paragraph starts."""
 
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -10,6 +8,7 @@ from numpy.typing import NDArray
 
 from lexage.language.dictionary import is_real_word
 from lexage.language.lemmas import is_in_dictionary
+from lexage.language.lines import Shape, line_ends
 from lexage.language.normalise import APOSTROPHES, HYPHENS, INVISIBLES, normalise
 
 _LETTERS = rf"[\p{{L}}\p{{N}}](?:[{INVISIBLES}]*[\p{{L}}\p{{N}}\p{{M}}\u200c\u200d])*"
@@ -21,7 +20,7 @@ _DOTTED = r"[A-Za-z0-9]+(?:[._+-][A-Za-z0-9]+){0,5}"
 _DOMAIN = r"\.(?i-u:com|org|net|edu|gov|io|uk)(?-u:\b)"
 _ADDRESS = "|".join(
     [
-        r"(?i-u:https?://|www\.)\S*[\w/]",
+        r"(?i-u:(?:https?|ftp|file)://|www\.)\S*[\w/]",
         rf"(?:{_DOTTED})?@{_DOTTED}",
         rf"{_DOTTED}{_DOMAIN}(?:/\S*[\w/])?",
     ]
@@ -41,21 +40,6 @@ ABBREVIATIONS = """
 mr mrs ms messrs mme mlle dr prof rev st sr jr capt col gen lt sgt gov mt vs cf fig figs eq vol
 pp al approx ca inc ltd viz
 """.split()
-FULL_LINE = 0.8  # of the longest
-
-
-class Shape(IntEnum):
-    """What a token says about the boundaries around it."""
-
-    OTHER = 0
-    LOWER_CASE = 1
-    ABBREVIATION = 2  # or an initial: a full stop after it ends no sentence
-    PAUSE = 3  # a comma, colon or dash
-    FULL_STOP = 4
-    STOP = 5
-    WEAK_STOP = 6  # `?”` or `...`: the sentence goes on if lower case follows
-    LINE_BREAK = 7
-    BLANK_LINE = 8
 
 
 @dataclass(frozen=True)
@@ -65,7 +49,6 @@ class Tokens:
     surfaces: pl.Series
     ids: NDArray[np.uint32]
     follows_lower_case: NDArray[np.bool_]
-    line_starts: NDArray[np.int64]
     sentence_starts: NDArray[np.int64]
     paragraph_starts: NDArray[np.int64]
     text_starts: NDArray[np.int64]
@@ -79,10 +62,10 @@ def is_word(surfaces: pl.Expr) -> pl.Expr:
 def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -> Tokens:
     """Hyphenated words and contractions stay whole, and words broken over lines are mended.
 
-    With `ignore_case`, a text has the same sentences in capitals, and `"Go!" he said` is two.
+    With `ignore_case`, prose has the same sentences in capitals, and `"Go!" he said` is two.
     """
     if texts.is_empty():
-        starts = [np.zeros(0, np.int64)] * 4
+        starts = [np.zeros(0, np.int64)] * 3
         return Tokens(texts, np.zeros(0, np.uint32), np.zeros(0, np.bool_), *starts)
     # The added blank line ends each text's last paragraph.
     trimmed = texts.str.replace(rf"^[\s{INVISIBLES}]+", "").str.strip_chars_end()
@@ -102,14 +85,13 @@ def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -
     breaks = np.flatnonzero(shapes >= Shape.LINE_BREAK)
     # A word takes a space too.
     widths = surfaces.str.len_chars() + surfaces.str.contains(r"^\w")
-    ends_paragraph = _ends_paragraph(shapes, widths.to_numpy()[ids], breaks, broken, text_starts)
+    ends_paragraph, leads_on = line_ends(
+        shapes, widths.to_numpy()[ids], breaks, broken, text_starts
+    )
     line_starts = np.append(0, breaks[:-1] - np.arange(len(breaks) - 1))
-    # A paragraph that leads into the next (`he said:`) ends no sentence, however it is wrapped.
-    leads_on = (shapes[breaks - 1] == Shape.PAUSE) & ignore_case
-    leads_on[np.searchsorted(breaks, text_starts) - 1] = False
     starts_paragraph, starts_sentence = np.zeros((2, len(kept) + 1), np.bool_)
     starts_paragraph[line_starts[np.roll(ends_paragraph, 1)]] = True
-    starts_sentence[line_starts[np.roll(ends_paragraph & ~leads_on, 1)]] = True
+    starts_sentence[line_starts[np.roll(ends_paragraph & ~(leads_on & ignore_case), 1)]] = True
     starts_paragraph = starts_paragraph[:-1]
     shapes = shapes[kept]
     before, two_before = np.roll(shapes, 1), np.roll(shapes, 2)
@@ -124,7 +106,6 @@ def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -
         surfaces=surfaces.filter(is_visible),
         ids=(np.cumsum(is_visible) - 1).astype(np.uint32)[ids[kept]],
         follows_lower_case=(before == Shape.LOWER_CASE) & ~starts_paragraph,
-        line_starts=line_starts[line_starts < len(kept)],
         sentence_starts=np.flatnonzero(starts_sentence),
         paragraph_starts=np.flatnonzero(starts_paragraph),
         text_starts=np.searchsorted(kept, text_starts),
@@ -188,42 +169,3 @@ def _shape(surface: pl.Expr) -> pl.Expr:
     }
     shapes = (pl.when(holds).then(int(shape)) for shape, holds in cases.items())
     return pl.coalesce(*shapes, int(Shape.OTHER)).cast(pl.UInt8)
-
-
-def _ends_paragraph(
-    shapes: NDArray[np.uint8],
-    widths: NDArray[np.uint32],
-    breaks: NDArray[np.int64],
-    broken_words: NDArray[np.int64],
-    text_starts: NDArray[np.int64],
-) -> NDArray[np.bool_]:
-    """For each break: every one ends a paragraph, except in hard-wrapped text.
-
-    A text is hard-wrapped if it has sentence punctuation, and yet most of its lines end without.
-    In other punctuated text, an unfinished line runs on if the next word would not have fitted.
-    """
-    first_lines = np.searchsorted(breaks, text_starts)
-    lines = np.diff(first_lines, append=len(breaks))
-
-    def per_text(values: NDArray[Any], how: np.ufunc = np.add) -> NDArray[np.int64]:
-        return np.repeat(how.reduceat(values, first_lines, dtype=np.int64), lines)
-
-    is_blank = shapes[breaks] == Shape.BLANK_LINE
-    is_stop = (shapes >= Shape.FULL_STOP) & (shapes <= Shape.WEAK_STOP)
-    after_stop = ~is_blank & is_stop[breaks - 1]
-    line_starts = np.append(0, breaks[:-1] + 1)
-    width = np.add.reduceat(widths, line_starts, dtype=np.int64) - widths[breaks]
-    hidden = np.bincount(np.searchsorted(breaks, broken_words), minlength=len(breaks))
-    stops, singles = (
-        per_text(np.add.reduceat(is_stop, line_starts, dtype=np.int64)),
-        per_text(~is_blank + hidden),
-    )
-    is_punctuated = 10 * stops >= singles
-    is_wrapped = is_punctuated & (2 * per_text(after_stop) < singles)
-    reach = width + np.roll(widths[line_starts], -1)
-    is_heading = ~after_stop & (2 * reach * per_text(hidden + 1) < per_text(width))
-    is_full = is_punctuated & ~after_stop & (reach >= FULL_LINE * per_text(width, np.maximum))
-    # Without blank lines, a line that ends with a stop is the only sign of a paragraph's end.
-    lacks_blanks = per_text(is_blank) == 1
-    runs_on = (is_wrapped & ~is_heading) | is_full
-    return np.asarray(is_blank | ~runs_on | (after_stop & lacks_blanks))

@@ -83,7 +83,7 @@ class Lexicon:
 
     def answers(self, forms: pl.Series) -> tuple[pl.Series, pl.Series, pl.Series]:
         """For each normalised form: its row or null, its lemma, and whether a part answered."""
-        found = list(map(self._index.answer, forms.to_list()))
+        found = list(map(self.index.answer, forms.to_list()))
         kinds = (pl.UInt32, pl.String, pl.Boolean)
         rows, lemmas, from_parts = (
             pl.Series([answer[i] for answer in found], dtype=kind) for i, kind in enumerate(kinds)
@@ -91,7 +91,7 @@ class Lexicon:
         return rows, lemmas, from_parts
 
     @cached_property
-    def _index(self) -> Index:
+    def index(self) -> Index:
         is_kept = (pl.col("basis") == "rated") & (self.settings["rated"] == "keep")
         if "source" in self.entries.columns:
             is_kept |= pl.col("source") == "ratings"

@@ -20,8 +20,12 @@ CUES = {
     "participle": "am is are was were be been being have has had having get gets got isn't wasn't "
     "aren't weren't haven't hasn't hadn't i'm we're you're they're i've we've you've they've",
 }
-ADVERBS = r"^(?:not|never|also|just|already|always|often|still|soon|now|then|once|ever|.{3,}ly)$"
+ADVERBS = (
+    r"^(?:not|never|again|also|just|already|always|often|still|soon|now|then|once|ever|.{3,}ly)$"
+)
+SUBJECTS, ASKING = CUES["verb"].split(), ["had", "has", "have"]
 YEARS_EASIER = 0.5
+_NEIGHBOURS = {"third": -3, "second": -2, "before": -1, "after": 1}
 _CUE_OF = {word: cue for cue, words in CUES.items() for word in words.split()}
 
 
@@ -37,11 +41,16 @@ def cues(words: RunningWords, at: NDArray[np.int64]) -> pl.Series:
             .set(pl.Series(words.text[places] != words.text[at]), "")
         )
 
-    near = pl.DataFrame(
-        {"before": neighbours(-1), "earlier": neighbours(-2), "after": neighbours(1)}
-    )
-    before = pl.when(pl.col("before").str.contains(ADVERBS)).then("earlier").otherwise("before")
-    cue = before.replace_strict(_CUE_OF, default=None, return_dtype=pl.String)
+    near = pl.DataFrame({name: neighbours(step) for name, step in _NEIGHBOURS.items()})
+    third, second, first = (pl.col(name) for name in ("third", "second", "before"))
+    # Look past adverbs (was never again seen), and past the subject of a question (had he seen).
+    for _ in range(2):
+        skips = first.str.contains(ADVERBS) | (first.is_in(SUBJECTS) & second.is_in(ASKING))
+        first, second = (
+            pl.when(skips).then(second).otherwise(first),
+            pl.when(skips).then(third).otherwise(second),
+        )
+    cue = first.replace_strict(_CUE_OF, default=None, return_dtype=pl.String)
     opens = ~pl.col("before").str.contains(r"^[\w,;]")
     passive = pl.when(opens | (pl.col("after") == "by")).then(pl.lit("participle"))
     return near.select(cue=pl.coalesce(cue, passive, pl.lit(""))).to_series()

@@ -34,8 +34,9 @@ class Hardness:
             known = read_words(known, lang=vocabulary.lang)
         if known is None:
             return cls(age, pl.Series([], dtype=pl.String))
-        # Teachers also write a list on one line.
-        words = pl.Series(list(known), dtype=pl.String).str.extract_all("[^,;]+").explode()
+        # Whatever bullets, numbers and separators the list has.
+        found = pl.Series(list(known), dtype=pl.String).str.extract_all(r"\p{L}+(?:['’-]\p{L}+)*")
+        words = found.explode()
         return cls(age, vocabulary.lexicon.look_up(words)["lemma"].drop_nulls())
 
     def flags(self, words: RunningWords) -> NDArray[np.bool_]:

@@ -22,11 +22,12 @@ AGE_OF_LEXILE = {
     1300: 16,
     1500: 18,
 }
-# However short its sentences, a text is not for a reader who lacks a fifth of its words.
-FLOOR_PERCENTILE = 80
+# However short its sentences, a text is not for a reader who lacks a tenth of its words.
+FLOOR_PERCENTILE = 90
 # Between these lengths the Gaussian process takes over from the linear model. A few words are
 # unlike any excerpt, so their likeness to the excerpts says nothing.
 FEWEST_WORDS, ENOUGH_WORDS = 40, 140
+DIFFICULTY_RANGE = (-3, 7)  # beyond any prose; a table of numbers could go further
 PASSAGES_AT_ONCE = 128  # so that their likenesses stay in the cache
 COLUMNS = ("reading_age", "reading_low", "reading_high", "us_grade", "uk_year", "difficulty")
 
@@ -65,7 +66,7 @@ class LevelModel:
         for start in range(0, len(long), PASSAGES_AT_ONCE):
             part = slice(start, start + PASSAGES_AT_ONCE)
             trend[long[part]] += likeness(places[part], self.examples) @ self.influences
-        return lexile, plain + trust * (trend - plain)
+        return lexile, (plain + trust * (trend - plain)).clip(*DIFFICULTY_RANGE)
 
 
 def likeness(these: Floats, those: Floats) -> Floats:

@@ -13,7 +13,6 @@ from lexage.reading.vocabulary import Case
 # How often a form must be a name elsewhere to be taken for one where capitals say nothing.
 # Names start sentences far more often than other words do.
 AT_START, ELSEWHERE = 0.25, 0.55
-VERSE = 0.8  # of lines start with a capital
 
 Flags = NDArray[np.bool_]
 
@@ -34,22 +33,33 @@ def find_names(tokens: Tokens, types: pl.DataFrame, lang: str) -> Names:
     if lang in CAPITALISE_ALL_NOUNS:
         could_be &= is_unknown
     at = np.flatnonzero(could_be[ids])
-    own, before, earlier = (ids.take(at - back, mode="clip") for back in range(3))
+    text = _owners(tokens.text_starts, at)
+    first, last = tokens.text_starts[text], np.append(tokens.text_starts[1:], len(ids))[text] - 1
+    after, own, before, earlier = (ids[(at - back).clip(first, last)] for back in range(-1, 3))
+    keys = kind["key"][own] + text.astype(np.uint64)
 
     shows_case = is_word & np.isin(case, (Case.LOWER, Case.MIXED)) & ~kind["is_minor"]
     sentence = _owners(tokens.sentence_starts, at)
     is_plain = np.logical_or.reduceat(shows_case[ids], tokens.sentence_starts)[sentence]
-    opens = _opens(tokens, is_word, case)[at] | kind["is_opening"][before]
+    first_words = _opens(tokens, is_word)
+    opens = first_words[at] | kind["is_opening"][before]
     is_titled = kind["is_title"][before] | (kind["is_title"][earlier] & kind["is_dot"][before])
-    is_sure = (is_titled | (is_plain & (case[own] == Case.CAPITALISED))) & ~opens
+    # Worksheets write Photosynthesis and the Xylem. Those are words, unless part of a longer name.
+    is_alone = (~could_be[after] | (at == last)) & (~could_be[before] | first_words[at - 1])
+    is_term = is_alone & (
+        kind["is_term"][own] | (kind["is_late"][own] & kind["is_article"][before])
+    )
+    is_sure = (is_titled | (is_plain & (case[own] == Case.CAPITALISED) & ~is_term)) & ~opens
     is_sure |= case[own] == Case.MIXED
 
     is_likely_place = opens | kind["is_before_name"][before]
     is_likely = kind["capitalised"][own] >= np.where(is_likely_place, AT_START, ELSEWHERE)
     is_likely |= is_unknown[own] & ~kind["is_technical"][own] & (is_likely_place | is_plain)
+    # What opens sentences again and again may be a character, or a speaker in a play.
+    is_character = opens & ((kind["capitalised"][own] > 0) | kind["is_colon"][after])
+    is_likely |= _counts(keys, keys[is_character]) > 1
 
     # A name stays one throughout its text, unless that has it more often in lower case.
-    keys = kind["key"][own] + _owners(tokens.text_starts, at).astype(np.uint64)
     is_name = _counts(keys, keys[is_sure | is_likely]) > 0
     in_doubt = np.isin(kind["key"], kind["key"][own[is_name & ~is_sure]])
     small = np.flatnonzero((in_doubt & (case == Case.LOWER))[ids])
@@ -61,14 +71,9 @@ def find_names(tokens: Tokens, types: pl.DataFrame, lang: str) -> Names:
     return Names(flags[0] | kind["is_label"][ids], flags[1], flags[2])
 
 
-def _opens(tokens: Tokens, is_word: Flags, case: NDArray[np.uint8]) -> Flags:
-    """The first word of each sentence and paragraph, and of each line of verse."""
-    lines = tokens.line_starts
-    lines = lines[np.diff(lines, prepend=-1) > 0]
-    text = _owners(tokens.text_starts, lines)
-    small, total = np.bincount(text, case[tokens.ids[lines]] == Case.LOWER), np.bincount(text)
-    is_verse = ((small <= (1 - VERSE) * total) & (total > 3))[text]
-    starts = np.concatenate([tokens.sentence_starts, tokens.paragraph_starts, lines[is_verse]])
+def _opens(tokens: Tokens, is_word: Flags) -> Flags:
+    """The first word of each sentence and paragraph."""
+    starts = np.concatenate([tokens.sentence_starts, tokens.paragraph_starts])
     words = np.append(np.flatnonzero(is_word[tokens.ids]), len(tokens.ids))
     opens = np.zeros(len(tokens.ids) + 1, np.bool_)
     opens[words[np.searchsorted(words, starts)]] = True

@@ -133,6 +133,10 @@ def table_rows(
 def _texts(column: pl.Series, place: str) -> pl.Series:
     if column.dtype == pl.List(pl.String):
         column = column.list.join("\n")
+    if column.dtype == pl.Binary:
+        column = pl.Series(
+            [(cell or b"").decode(errors="replace") for cell in column], dtype=pl.String
+        )
     if column.dtype.is_nested() or column.dtype.is_numeric():
         raise LexageError(f"{place}: column {column.name!r} holds no text; give --text-column")
     return column.cast(pl.String).fill_null("")

@@ -55,8 +55,8 @@ def score_batches(
     `min_age` and `max_age` keep the texts whose `reading_age`, or `filter_by`, is within them.
     `reading` takes `text_column`, `id_column`, `keep_columns`, `encoding` and `speakers`.
     """
-    if not 0 <= percentile <= 100:
-        raise LexageError(f"percentile must be from 0 to 100, not {percentile}")
+    if not (percentile == 0 or 1 <= percentile <= 100):
+        raise LexageError(f"percentile must be out of 100, such as 95, not {percentile}")
     if age is None and known is not None:
         raise LexageError("--known leaves words out of those that are hard at --age; give that too")
     vocabulary = Vocabulary.load(lexicon, lang)

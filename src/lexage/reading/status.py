@@ -28,7 +28,8 @@ def status(has_function_words: bool) -> pl.Expr:
     words = pl.col("words")
     per_sentence = words / pl.col("sentences")
     lacks_grammar = (pl.col("function_words") < 0.15 * words) & has_function_words
-    is_list = (words >= 20) & (lacks_grammar | ~per_sentence.is_between(2, 150))
+    is_list = (lacks_grammar | (per_sentence < 2)) & (12 * pl.col("stops") < words)
+    is_list = (words >= 20) & (is_list | (per_sentence > 150))
     is_data = (pl.col("numbers") > 0.5 * words) | (pl.col("symbols") > 0.2 * words + 2)
     flags = {
         "short": words < SHORT,

@@ -37,10 +37,14 @@ class Tally:
             "strange": is_strange & ~words.is_sure_name,
             "function_words": words["is_function"],
             "numbers": words["is_number"],
+            "stops": words["is_stop"],
             "symbols": words["is_symbol"],
             "syllables": words["syllables"],
         } | ({} if is_hard is None else {"hard_words": is_hard})
         totals = {name: words.per_text(values) for name, values in counts.items()}
+        if words.types["more_words"].max():
+            for name in ("words", "unknown", "strange"):
+                totals[name] += words.per_text(words["more_words"])
         sentences = tokens.sentence_starts[words.sentence_words > 0]
         totals["sentences"] = np.bincount(words.text[sentences], minlength=words.texts)
 

@@ -1,6 +1,5 @@
 """Texts from files, folders, standard input, tables and lists, in batches of a bounded size."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, pairwise
@@ -12,16 +11,15 @@ import polars as pl
 
 from lexage.corpus.passages import pieces
 from lexage.errors import LexageError, require_one_of
-from lexage.files.decoding import format_suffix, rereadable
-from lexage.files.documents import READERS, find_files, read_documents
+from lexage.files.decoding import format_suffix, open_bytes, rereadable
+from lexage.files.documents import find_files, read_documents
 from lexage.files.formats import FORMAT_READERS, ScannedError
-from lexage.files.frames import as_frame
 from lexage.files.output import whole
 from lexage.files.records import RECORD_READERS, Reading, parquet_frames
 from lexage.progress import log
+from lexage.reading.inputs import SUFFIXES, as_sources
 from lexage.reading.rows import BATCH_CHARACTERS, BATCH_ROWS, Columns, record_frames, table_rows
 
-SUFFIXES = list(dict.fromkeys([*READERS, *FORMAT_READERS, *RECORD_READERS]))
 PIECE_CHARACTERS = 800_000  # so that one book keeps several cores busy
 
 
@@ -67,7 +65,7 @@ class Texts:
             require_one_of("input format", input_format, [suffix[1:] for suffix in SUFFIXES])
         reading = Reading(lang, text_column, encoding, _listed(speakers))
         columns = Columns(id_column, _listed(keep_columns or ()))
-        return cls(_sources(sources, text_column), reading, columns, input_format)
+        return cls(as_sources(sources, text_column), reading, columns, input_format)
 
     def held(self, most_characters: int) -> "Texts":
         """In memory, to be read twice."""
@@ -108,15 +106,19 @@ class Texts:
             yield _failure(name, error)
         for file in files:
             name = "stdin" if str(file) == "-" else file.as_posix()
-            piped = self.input_format or ("jsonl" if self.reading.text_column else "txt")
             try:
-                with rereadable(file, f".{piped}") as path:
-                    yield from self._file(path, name)
+                with rereadable(file) as path:
+                    suffix = format_suffix(path) if path == file else self._piped_format(path)
+                    yield from self._file(path, name, suffix)
             except LexageError as error:
                 yield _failure(name, error)
 
-    def _file(self, path: Path, name: str) -> Iterator[Batch]:
-        suffix = format_suffix(path)
+    def _piped_format(self, copy: Path) -> str:
+        with open_bytes(copy) as stream:
+            is_json = stream.read(2) == b'{"' or self.reading.text_column
+        return "." + (self.input_format or ("jsonl" if is_json else "txt"))
+
+    def _file(self, path: Path, name: str, suffix: str) -> Iterator[Batch]:
         if suffix == ".parquet":
             yield from self._table(parquet_frames(path, 2000), name)
         elif suffix in RECORD_READERS:
@@ -125,7 +127,7 @@ class Texts:
         elif suffix in FORMAT_READERS:
             yield from _in_pieces(_row(name, ""), [FORMAT_READERS[suffix](path, self.reading)])
         else:
-            for document in read_documents(path, self.reading):
+            for document in read_documents(path, self.reading, suffix):
                 yield from _in_pieces(_row(name, ""), document.blocks)
 
     def _table(self, frames: Iterable[pl.DataFrame], name: str | None) -> Iterator[Batch]:
@@ -156,29 +158,6 @@ def read_texts(sources: Any, *, lang: str = "en", **reading: Any) -> pl.DataFram
 def _listed(names: str | Iterable[str]) -> tuple[str, ...]:
     given = [names] if isinstance(names, str) else names
     return tuple(name.strip() for part in given for name in part.split(",") if name.strip())
-
-
-def _sources(sources: Any, text_column: str | None) -> Sequence[Path | pl.DataFrame]:
-    if (frame := as_frame(sources)) is not None:
-        return [frame]
-    items = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
-    if any(isinstance(item, os.PathLike) for item in items) or (
-        items and all(map(_is_path, items))
-    ):
-        return list(dict.fromkeys(map(Path, items)))
-    # pandas marks a gap with NaN, which must not become the word nan.
-    texts = [item if isinstance(item, str) else None for item in items]
-    return [pl.DataFrame({text_column or "text": pl.Series(texts, dtype=pl.String)})]
-
-
-def _is_path(item: object) -> bool:
-    """It names a file or folder, or would if it were spelled right."""
-    if not isinstance(item, str) or len(item) > 255 or "\n" in item or "://" in item:
-        return False
-    if not any(map(str.isalnum, item)):
-        return False
-    is_route = " " not in item and ("/" in item or "\\" in item)
-    return is_route or format_suffix(Path(item)) in SUFFIXES or os.path.exists(item)  # noqa: PTH110
 
 
 def _row(

@@ -17,11 +17,13 @@ from lexage.language.search import find
 from lexage.language.tokens import ABBREVIATIONS, is_word
 from lexage.lexicon.lexicon import Lexicon
 from lexage.ratings.units import PER_YEAR
+from lexage.reading.respelling import is_babble, respelled
 from lexage.reading.terms import term_rows
 
 REMEMBERED = 200_000  # tokens
 # An unknown word is assumed to be later than this share of the lexicon.
 LATE_QUANTILE = 0.75
+TERM_AGE = 9
 
 TITLES = "mr mrs ms messrs mme mlle dr prof rev st capt lt sgt".split()
 BEFORE_NAMES = "miss sir madam uncle aunt auntie called named".split()
@@ -107,14 +109,18 @@ class Vocabulary:
 
     def _forms_described(self, forms: pl.Series) -> pl.DataFrame:
         rows, lemmas, from_parts = self.lexicon.answers(forms)
-        if len(clipped := (rows.is_null() & forms.str.ends_with("in")).arg_true()):  # goin'
-            whole_rows, whole_lemmas, _ = self.lexicon.answers(forms[clipped] + "g")
-            rows.scatter(clipped, whole_rows)
-            lemmas.scatter(
-                clipped, whole_lemmas.zip_with(whole_rows.is_not_null(), lemmas[clipped])
-            )
         bare = forms.str.strip_suffix("'s")
         names = bundled("english_names") if self.lang == "en" else bundled("english_names").clear()
+        capitalised = names["capitalised"].gather(find(bare, names["form"])).fill_null(0)
+        babble = np.zeros(len(forms), np.bool_)
+        unknown = (rows.is_null() & (self.lang == "en")).arg_true()
+        found = {}
+        for at, spelling in zip(unknown.to_list(), forms[unknown].to_list(), strict=True):
+            babble[at] = is_babble(spelling)
+            if answer := respelled(spelling, self.lexicon, self.per_year):
+                found[at] = answer
+        for column, values in zip((rows, lemmas), zip(*found.values(), strict=True), strict=False):
+            column.scatter(list(found), list(values))
         table = pl.DataFrame(
             {
                 "form": forms,
@@ -123,7 +129,8 @@ class Vocabulary:
                 "entry": rows,
                 "is_compound": from_parts,
                 "age": self.ages.gather(rows),
-                "capitalised": names["capitalised"].gather(find(bare, names["form"])).fill_null(0),
+                "capitalised": capitalised,
+                "is_babble": babble,
             }
         )
         form, is_unknown, is_english = pl.col("form"), pl.col("age").is_null(), self.lang == "en"
@@ -136,7 +143,14 @@ class Vocabulary:
             pl.col("bare").str.contains(r"\p{L}{5}")
             & form.str.contains("[^b-df-hj-np-tv-xz]")
             & ~pl.col("bare").str.contains(_UNSAYABLE)
+            & ~pl.col("is_babble")
         )
+        is_technical, letters = (
+            pl.col("bare").str.contains(_TECHNICAL),
+            pl.col("bare").str.len_chars(),
+        )
+        is_late = (pl.col("age") >= TERM_AGE).fill_null(is_technical) & (pl.col("capitalised") == 0)
+        unspaced = form.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
         return table.select(
             "form",
             "lemma",
@@ -155,7 +169,15 @@ class Vocabulary:
             is_dot=form == ".",
             is_before_name=form.is_in(BEFORE_NAMES),
             is_sayable=is_sayable,
-            is_technical=is_unknown & pl.col("bare").str.contains(_TECHNICAL),
+            is_technical=is_unknown & is_technical,
+            # Late words that nobody is called, and those that look like no name either.
+            is_late=is_late,
+            is_term=is_late & (is_technical | (letters >= 9)),
+            is_article=form.is_in(["the", "a", "an"]),
+            is_colon=form == ":",
+            is_stop=form.str.contains("^[.!?]"),
+            # Scripts without spaces have about two characters to a word.
+            more_words=(unspaced // 2).clip(1) - 1,
             has_ending=form.str.contains("[a-z]{4}(?:[^'u]s|ed|ing|ly|al|ic)$"),
             is_number=~counts_as_word & form.str.contains(r"\p{N}"),
             is_symbol=form.str.contains(r"^[\p{Sm}\p{Co}\p{Cc}{}\\/#&%^@\ufffd]$"),

@@ -19,7 +19,8 @@ from lexage.files.decoding import COMPRESSIONS
 from lexage.files.output import write_table
 from lexage.files.saved import PathLike
 from lexage.lexicon.lexicon import Lexicon
-from lexage.reading.texts import SUFFIXES, Texts, read_texts
+from lexage.reading.inputs import SUFFIXES
+from lexage.reading.texts import Texts, read_texts
 from lexage.web.pages import MOST_CHARACTERS, STATIC, render, report
 from lexage.web.views import DEFAULT_AGE, text_views
 
