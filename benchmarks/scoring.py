@@ -3,14 +3,17 @@
     NLTK_DATA=FOLDER python benchmarks/scoring.py DATA
 
 It needs NLTK's cmudict for textstat, and spaCy's en_core_web_sm. Every run is a new process. In
-Python the clock starts after one other short text, so imports are left out but the words are new.
+Python the clock starts after one other text, so loading is left out but the words are new.
 """
 
+import html
 import json
 import subprocess
 import sys
+import textwrap
 import time
 from collections.abc import Callable
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -53,7 +56,7 @@ def child(name: str, path: Path) -> None:
     if name == "spacy":
         texts = [" ".join(content.split()[:SPACY_WORDS])] if len(texts) == 1 else texts[:1600]
     score = scorer(name)
-    score(["The well-known dog wasn't there. " * 40])
+    score([" ".join(f"The dog-{''.join(p)} sat." for p in permutations("abcdef"))])  # loads tables
     started = time.perf_counter()
     score(texts)
     seconds = time.perf_counter() - started
@@ -65,6 +68,47 @@ def run(*arguments: object) -> tuple[float, str]:
     started = time.perf_counter()
     output = subprocess.check_output([sys.executable, *map(str, arguments)], text=True)
     return time.perf_counter() - started, output
+
+
+def others(data: Path, folder: Path) -> None:
+    """Formats, the report, graders and the page."""
+    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+    from samples import docx_bytes, epub_bytes, pdf_bytes
+
+    from lexage.web.server import create_app
+
+    novel, page = ((folder / f"{name}.txt").read_text("utf-8") for name in ("novel", "page"))
+    lines = textwrap.wrap(novel.encode("cp1252", "ignore").decode("cp1252"), 90)
+    documents = {
+        "md": novel.encode(),
+        "docx": docx_bytes(novel.splitlines()),
+        "epub": epub_bytes([html.escape(novel)]),
+        "pdf": pdf_bytes([lines[at : at + 40] for at in range(0, len(lines), 40)]),
+    }
+    commands = {}
+    for suffix, content in documents.items():
+        (path := folder / f"novel.{suffix}").write_bytes(content)
+        commands[f"score {path.name}"] = ["score", path]
+    commands["score novel.txt --html"] = [
+        "score",
+        folder / "novel.txt",
+        "--html",
+        folder / "r.html",
+    ]
+    commands["grade evaluate, 567 articles"] = [
+        "grade",
+        "evaluate",
+        data / "graded" / "onestopenglish.parquet",
+    ]
+    print()
+    for name, arguments in commands.items():
+        seconds = min(run("-m", "lexage", "-q", *arguments)[0] for _ in range(2))
+        print(f"lexage {name}: {seconds:.2f} s")
+    client = create_app().test_client()
+    for name, text in (("first", "A dog-resistant cat."), ("page", page), ("novel", novel)):
+        started = time.perf_counter()
+        client.post("/text", data={"text": text})
+        print(f"the page's server, {name}: {time.perf_counter() - started:.2f} s")
 
 
 def main(data: Path, folder: Path) -> None:
@@ -123,3 +167,4 @@ if __name__ == "__main__":
     else:
         with TemporaryDirectory() as temporary:
             main(Path(sys.argv[1]), Path(temporary))
+            others(Path(sys.argv[1]), Path(temporary))

@@ -16,7 +16,7 @@ from scipy.linalg import solve
 from scipy.sparse import csr_array, diags_array
 from wordfreq import get_frequency_dict
 
-from lexage import Exposure
+from lexage import Exposure, Lexicon
 from lexage.data import FOLDER
 from lexage.reading.running import running_words
 from lexage.reading.terms import SILENT, own_term, stand_in
@@ -96,7 +96,7 @@ def shares(bags: csr_array, states: np.ndarray, priors: np.ndarray) -> np.ndarra
 
 def main(data: Path, work: Path) -> None:
     texts, stored = zip(*(load(data, work, part) for part in range(1, PARTS + 1)), strict=True)
-    vocabulary = Vocabulary.load(None, "en")
+    vocabulary = Vocabulary(Lexicon.load())
     words = running_words(pl.concat(texts), vocabulary)
     common = vocabulary.describe(
         pl.Series([w for w, share in FREQUENCY.items() if share > RAREST / 10])

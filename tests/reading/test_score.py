@@ -233,7 +233,7 @@ def test_verse_and_first_readers_are_early(text):
 
 def test_childrens_spellings_are_not_late():
     figures = row("The horsie and dollie wore a t-shirt, byebye, lalala.")
-    assert figures["vocabulary_age"] < 7 and figures["unknown_words"] == ["lalala"]
+    assert figures["vocabulary_age"] < 7 and figures["unknown_words"] == ["byebye", "lalala"]
 
 
 def test_a_script_without_spaces_is_not_one_word():

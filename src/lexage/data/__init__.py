@@ -15,12 +15,6 @@ def bundled(name: str) -> pl.DataFrame:
     return pl.read_parquet(FOLDER / f"{name}.parquet", glob=False)
 
 
-@cache
-def bundled_mapping(name: str) -> dict[str, str]:
-    """A table of two columns, from the first to the second."""
-    return dict(zip(*(column.to_list() for column in bundled(name)), strict=True))
-
-
 def bundled_languages(kind: str) -> list[str]:
     return sorted(path.stem for path in FOLDER.glob(f"*.{kind}"))
 

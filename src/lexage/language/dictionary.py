@@ -2,9 +2,9 @@
 
 import polars as pl
 
-from lexage.data import bundled, bundled_mapping
+from lexage.data import bundled
 from lexage.language.lemmas import is_in_dictionary, lemmatise
-from lexage.language.search import find
+from lexage.language.search import bundled_lookup, find
 
 
 def dictionary_words(lang: str) -> pl.Series:
@@ -32,5 +32,5 @@ def headword(form: str, lemma: str, lang: str) -> str:
     """
     if lang != "en":
         return lemma
-    main = bundled_mapping("english_headwords")
-    return form if main.get(form) == form else main.get(lemma, lemma)
+    main = bundled_lookup("english_headwords")
+    return form if main.get(form) == form else str(main.get(lemma, lemma))

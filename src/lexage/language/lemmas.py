@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
 
 import polars as pl
 
-from lexage.data import bundled, bundled_mapping
+from lexage.data import bundled
 from lexage.errors import require_one_of
-from lexage.language.search import find
+from lexage.language.search import bundled_lookup, find
 
 ENGLISH_CLITICS = re.compile(r"(?<=.)((?:n't|'(?:s|re|ve|ll|d|m)){1,4})$", re.IGNORECASE)
 # Contractions whose first part is not spelled as the word is on its own.
@@ -84,21 +83,20 @@ def lemmatiser(lang: str) -> Callable[[str], str]:
 
 def _english_lemma(word: str) -> str:
     """A form with several readings (saw, building) takes the commonest."""
-    lemmas = bundled_mapping("english_lemmas")
+    lemmas = bundled_lookup("english_lemmas")
     form = _CONTRACTED.get(word, word)
     if "'" in form:
         form = ENGLISH_CLITICS.sub("", form)
-    lemma = lemmas.get(form, form)
-    if "-" in lemma and lemma not in _wordnet_words():  # old books write to-day and bed-rooms
+    lemma: str = lemmas.get(form, form)
+    if "-" in lemma and not _is_in_wordnet(lemma):  # old books write to-day and bed-rooms
         closed = form.replace("-", "")
-        if (closed := lemmas.get(closed, closed)) in _wordnet_words():
+        if _is_in_wordnet(closed := str(lemmas.get(closed, closed))):
             return closed
     return lemma
 
 
-@cache
-def _wordnet_words() -> frozenset[str]:
-    return frozenset(bundled("wordnet")["word"].to_list())
+def _is_in_wordnet(lemma: str) -> bool:
+    return bundled_lookup("wordnet").get(lemma) is not None
 
 
 def is_function_word(lemmas: pl.Expr, lang: str) -> pl.Expr:

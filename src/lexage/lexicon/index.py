@@ -11,6 +11,7 @@ import polars as pl
 
 from lexage.language.dictionary import headword
 from lexage.language.lemmas import lemmatiser
+from lexage.language.search import Lookup
 
 # Quotation marks and stops round a word. A hyphen marks an affix, which is no word.
 _EDGES = "\"'“”«»()[]{}.,;:!?…*_ "
@@ -20,14 +21,13 @@ _COMPOUND = re.compile(r"(.*\w[- ])(\w.*)")
 class Index:
     def __init__(self, entries: pl.DataFrame, ratings: set[int], lang: str, by_parts: bool) -> None:
         """`ratings` are the rows that hold people's own numbers, not the model's."""
-        self.words: list[str] = entries["word"].to_list()
-        self.rows = dict(zip(self.words, range(len(self.words)), strict=True))
+        self.rows = Lookup(entries["word"], pl.int_range(entries.height, eager=True))
         self.values = entries["value"]
         self.ratings, self.lang, self.by_parts = ratings, lang, by_parts
         self.lemma_of = lemmatiser(lang)
 
     def answer(self, form: str | None) -> tuple[int | None, str | None, bool]:
-        """The row, the lemma, and whether the row is that of a part."""
+        """The row, the lemma unless the row gives it, and whether the row is that of a part."""
         if form is None:
             return None, None, False
         row = self._row(form)
@@ -36,7 +36,7 @@ class Index:
                 if spelling != form and (row := self._row(spelling)) is not None:
                     break
         if row is not None:
-            return row, self.words[row], False
+            return row, None, False
         row = self._latest_part(form) if self.by_parts and "-" in form else None
         return row, self.lemma_of(form), row is not None
 
@@ -44,7 +44,7 @@ class Index:
         """Its headword's, but a user's own rating of the form or its lemma comes first."""
         lemma = self.lemma_of(form)
         head = headword(form, lemma, self.lang)
-        row = self.rows.get(head)
+        row: int | None = self.rows.get(head)
         if row is not None and (head == form or not self.ratings):
             return row
         if form == lemma == head:
@@ -52,7 +52,7 @@ class Index:
         own, of_lemma = self.rows.get(form), self.rows.get(lemma)
         for other in (own, of_lemma):
             if other in self.ratings:
-                return other
+                return int(other)
         return next((other for other in (row, of_lemma, own) if other is not None), None)
 
     def _spellings(self, form: str) -> Iterator[str]:

@@ -88,7 +88,7 @@ class Lexicon:
         rows, lemmas, from_parts = (
             pl.Series([answer[i] for answer in found], dtype=kind) for i, kind in enumerate(kinds)
         )
-        return rows, lemmas, from_parts
+        return rows, lemmas.fill_null(self.entries["word"].gather(rows)), from_parts
 
     @cached_property
     def index(self) -> Index:

@@ -15,10 +15,10 @@ def respelled(form: str, lexicon: Lexicon, per_year: float) -> tuple[int, str] |
     """The row and lemma of an unknown English form's usual spelling."""
     for spelling, is_pet_name in _spellings(form.removesuffix("'s")):
         row, lemma, _ = lexicon.index.answer(spelling)
-        if row is None or lemma is None:
+        if row is None:
             continue
         if not is_pet_name or lexicon.index.values[row] <= PET_NAME_AGE * per_year:
-            return row, lemma
+            return row, lemma or lexicon.entries["word"][row]
     return None
 
 

@@ -10,35 +10,15 @@ import polars as pl
 from lexage.data import bundled
 from lexage.errors import LexageError
 from lexage.files.saved import PathLike
-from lexage.language.lemmas import CORE_FUNCTION_WORDS, is_function_word
 from lexage.language.normalise import normalise
-from lexage.language.readability import syllables
 from lexage.language.search import find
-from lexage.language.tokens import ABBREVIATIONS, is_word
 from lexage.lexicon.lexicon import Lexicon
 from lexage.ratings.units import PER_YEAR
-from lexage.reading.respelling import is_babble, respelled
-from lexage.reading.terms import term_rows
+from lexage.reading.forms import describe_forms
 
 REMEMBERED = 200_000  # tokens
 # An unknown word is assumed to be later than this share of the lexicon.
 LATE_QUANTILE = 0.75
-TERM_AGE = 9
-
-TITLES = "mr mrs ms messrs mme mlle dr prof rev st capt lt sgt".split()
-BEFORE_NAMES = "miss sir madam uncle aunt auntie called named".split()
-# The words that Title Case leaves small.
-MINOR_WORDS = "a an the and or but as at by for from in of on to with".split()
-_ROMAN_NUMERAL = r"^m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})$"
-# English endings that names seldom have.
-_TECHNICAL = (
-    r"^[a-z-]{4,}(?:[st]ion|ity|ities|ism|[oy]sis|itis|[ae]mia|ology|graphy|ase|ome|cyte|kine|oid"
-    r"|[a-z]{3}(?:at|i[sz])(?:e|ed|ing|or)|ical|[eo][nmrtp]ic|ous|ive|ment|ness|[ae]nce|[ai]ble"
-    r"|(?:al|ed|ing|ous|ive|ent)ly)s?$"
-)
-_UNSAYABLE = (
-    rf"[^\p{{Latin}}-]|[b-df-hj-np-tv-xz]{{6}}|{'|'.join(3 * chr(c) for c in range(97, 123))}"
-)
 
 
 class Case(IntEnum):
@@ -52,7 +32,8 @@ class Case(IntEnum):
 class Vocabulary:
     """Descriptions of tokens, with the ages of one Lexicon, in years."""
 
-    def __init__(self, lexicon: Lexicon) -> None:
+    def __init__(self, lexicon: Lexicon, stored: pl.DataFrame | None = None) -> None:
+        """`stored` is what `describe_forms` gives for the common forms, sorted."""
         if lexicon.measure != "age" or lexicon.unit not in PER_YEAR:
             raise LexageError(
                 f"texts need a lexicon of ages in years or months, not of {lexicon.measure} "
@@ -60,8 +41,9 @@ class Vocabulary:
             )
         self.lexicon, self.lang = lexicon, lexicon.lang
         self.per_year = PER_YEAR[lexicon.unit]
-        self.ages = (lexicon.entries["value"].cast(pl.Float64) / self.per_year).round(2)
-        self.late_age = round(float(np.quantile(self.ages.to_numpy(), LATE_QUANTILE)), 1)
+        late = np.quantile(lexicon.entries["value"].to_numpy(), LATE_QUANTILE)
+        self.late_age = round(float(late) / self.per_year, 1)
+        self._stored = stored
         self._lock = threading.Lock()
         self._rows: dict[str, int] = {}
         self._known = pl.DataFrame()
@@ -102,91 +84,19 @@ class Vocabulary:
         types = surfaces.to_frame("surface").with_columns(
             form=normalise(surface), case=case.cast(pl.UInt8)
         )
-        forms = self._forms_described(types["form"].unique().sort())
-        if self.lang == "en":
-            forms = forms.with_columns(term=term_rows(forms))
-        return types.join(forms, on="form", maintain_order="left")
-
-    def _forms_described(self, forms: pl.Series) -> pl.DataFrame:
-        rows, lemmas, from_parts = self.lexicon.answers(forms)
-        bare = forms.str.strip_suffix("'s")
-        names = bundled("english_names") if self.lang == "en" else bundled("english_names").clear()
-        capitalised = names["capitalised"].gather(find(bare, names["form"])).fill_null(0)
-        babble = np.zeros(len(forms), np.bool_)
-        unknown = (rows.is_null() & (self.lang == "en")).arg_true()
-        found = {}
-        for at, spelling in zip(unknown.to_list(), forms[unknown].to_list(), strict=True):
-            babble[at] = is_babble(spelling)
-            if answer := respelled(spelling, self.lexicon, self.per_year):
-                found[at] = answer
-        for column, values in zip((rows, lemmas), zip(*found.values(), strict=True), strict=False):
-            column.scatter(list(found), list(values))
-        table = pl.DataFrame(
-            {
-                "form": forms,
-                "bare": bare,
-                "lemma": lemmas,
-                "entry": rows,
-                "is_compound": from_parts,
-                "age": self.ages.gather(rows),
-                "capitalised": capitalised,
-                "is_babble": babble,
-            }
+        forms, parts = types["form"].unique().sort(), []
+        if self._stored is not None:
+            rows = find(forms, self._stored["form"])
+            parts.append(self._stored[rows.drop_nulls()])
+            forms = forms.filter(rows.is_null())
+        if len(forms) or not parts:
+            parts.append(describe_forms(forms, self.lexicon))
+        forms_described = pl.concat(parts).with_columns(
+            key=pl.col("form").str.strip_suffix("'s").hash(), lemma_key=pl.col("lemma").hash()
         )
-        form, is_unknown, is_english = pl.col("form"), pl.col("age").is_null(), self.lang == "en"
-        is_letter = (form.str.len_chars() == 1) & form.str.contains("[b-hj-z]") & is_english
-        is_numeral = is_unknown & form.str.contains(_ROMAN_NUMERAL)
-        counts_as_word = is_word(form) & ~is_numeral & ~is_letter
-        is_function = is_function_word(pl.col("lemma"), self.lang) & ~is_unknown
-        is_core = pl.col("lemma").is_in(CORE_FUNCTION_WORDS) & is_english
-        is_sayable = (
-            pl.col("bare").str.contains(r"\p{L}{5}")
-            & form.str.contains("[^b-df-hj-np-tv-xz]")
-            & ~pl.col("bare").str.contains(_UNSAYABLE)
-            & ~pl.col("is_babble")
-        )
-        is_technical, letters = (
-            pl.col("bare").str.contains(_TECHNICAL),
-            pl.col("bare").str.len_chars(),
-        )
-        is_late = (pl.col("age") >= TERM_AGE).fill_null(is_technical) & (pl.col("capitalised") == 0)
-        unspaced = form.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
-        return table.select(
-            "form",
-            "lemma",
-            "entry",
-            "is_compound",
-            "age",
-            "capitalised",
-            key=pl.col("bare").hash(),
-            lemma_key=pl.col("lemma").hash(),
-            is_word=counts_as_word,
-            is_function=counts_as_word & is_function,
-            is_core=is_core,
-            is_minor=form.is_in(MINOR_WORDS),
-            is_label=form.is_in(TITLES) | (is_unknown & form.is_in([*ABBREVIATIONS, "etc"])),
-            is_title=form.is_in(TITLES),
-            is_dot=form == ".",
-            is_before_name=form.is_in(BEFORE_NAMES),
-            is_sayable=is_sayable,
-            is_technical=is_unknown & is_technical,
-            # Late words that nobody is called, and those that look like no name either.
-            is_late=is_late,
-            is_term=is_late & (is_technical | (letters >= 9)),
-            is_article=form.is_in(["the", "a", "an"]),
-            is_colon=form == ":",
-            is_stop=form.str.contains("^[.!?]"),
-            # Scripts without spaces have about two characters to a word.
-            more_words=(unspaced // 2).clip(1) - 1,
-            has_ending=form.str.contains("[a-z]{4}(?:[^'u]s|ed|ing|ly|al|ic)$"),
-            is_number=~counts_as_word & form.str.contains(r"\p{N}"),
-            is_symbol=form.str.contains(r"^[\p{Sm}\p{Co}\p{Cc}{}\\/#&%^@\ufffd]$"),
-            # A capital after one of these may just be starting something.
-            is_opening=form.str.contains(r"""^(?:["'“”„«»‹(\[:*_•|]|\p{Pd}+)$"""),
-            syllables=syllables(form, self.lang) * counts_as_word,
-        )
+        return types.join(forms_described, on="form", maintain_order="left")
 
 
 @cache
 def _bundled(lang: str) -> Vocabulary:
-    return Vocabulary(Lexicon.load(None, lang))
+    return Vocabulary(Lexicon.load(None, lang), bundled("english_forms") if lang == "en" else None)

@@ -1,0 +1,121 @@
+"""What scoring needs to know of a normalised form, wherever it stands."""
+
+import numpy as np
+import polars as pl
+
+from lexage.data import bundled
+from lexage.language.lemmas import CORE_FUNCTION_WORDS, is_function_word
+from lexage.language.readability import syllables
+from lexage.language.search import find
+from lexage.language.tokens import ABBREVIATIONS, is_word
+from lexage.lexicon.lexicon import Lexicon
+from lexage.ratings.units import PER_YEAR
+from lexage.reading.respelling import is_babble, respelled
+from lexage.reading.terms import term_rows
+
+TERM_AGE = 9
+
+TITLES = "mr mrs ms messrs mme mlle dr prof rev st capt lt sgt".split()
+BEFORE_NAMES = "miss sir madam uncle aunt auntie called named".split()
+# The words that Title Case leaves small.
+MINOR_WORDS = "a an the and or but as at by for from in of on to with".split()
+_ROMAN_NUMERAL = r"^m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})$"
+# English endings that names seldom have.
+_TECHNICAL = (
+    r"^[a-z-]{4,}(?:[st]ion|ity|ities|ism|[oy]sis|itis|[ae]mia|ology|graphy|ase|ome|cyte|kine|oid"
+    r"|[a-z]{3}(?:at|i[sz])(?:e|ed|ing|or)|ical|[eo][nmrtp]ic|ous|ive|ment|ness|[ae]nce|[ai]ble"
+    r"|(?:al|ed|ing|ous|ive|ent)ly)s?$"
+)
+_UNSAYABLE = (
+    rf"[^\p{{Latin}}-]|[b-df-hj-np-tv-xz]{{6}}|{'|'.join(3 * chr(c) for c in range(97, 123))}"
+)
+
+
+def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+    """A row for each. After a change here, run recipes/english_forms.py."""
+    lang = lexicon.lang
+    form, is_unknown, is_english = pl.col("form"), pl.col("age").is_null(), lang == "en"
+    is_letter = (form.str.len_chars() == 1) & form.str.contains("[b-hj-z]") & is_english
+    is_numeral = is_unknown & form.str.contains(_ROMAN_NUMERAL)
+    counts_as_word = is_word(form) & ~is_numeral & ~is_letter
+    is_function = is_function_word(pl.col("lemma"), lang) & ~is_unknown
+    is_core = pl.col("lemma").is_in(CORE_FUNCTION_WORDS) & is_english
+    is_sayable = (
+        pl.col("bare").str.contains(r"\p{L}{5}")
+        & form.str.contains("[^b-df-hj-np-tv-xz]")
+        & ~pl.col("bare").str.contains(_UNSAYABLE)
+        & ~pl.col("is_babble")
+    )
+    is_technical, letters = (
+        pl.col("bare").str.contains(_TECHNICAL),
+        pl.col("bare").str.len_chars(),
+    )
+    is_late = (pl.col("age") >= TERM_AGE).fill_null(is_technical) & (pl.col("capitalised") == 0)
+    unspaced = form.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
+    table = (
+        _looked_up(forms, lexicon)
+        .lazy()
+        .select(
+            "form",
+            "lemma",
+            "entry",
+            "is_compound",
+            "age",
+            "capitalised",
+            is_word=counts_as_word,
+            is_function=counts_as_word & is_function,
+            is_core=is_core,
+            is_minor=form.is_in(MINOR_WORDS),
+            is_label=form.is_in(TITLES) | (is_unknown & form.is_in([*ABBREVIATIONS, "etc"])),
+            is_title=form.is_in(TITLES),
+            is_dot=form == ".",
+            is_before_name=form.is_in(BEFORE_NAMES),
+            is_sayable=is_sayable,
+            is_technical=is_unknown & is_technical,
+            # Late words that nobody is called, and those that look like no name either.
+            is_late=is_late,
+            is_term=is_late & (is_technical | (letters >= 9)),
+            is_article=form.is_in(["the", "a", "an"]),
+            is_colon=form == ":",
+            is_stop=form.str.contains("^[.!?]"),
+            # Scripts without spaces have about two characters to a word.
+            more_words=(unspaced // 2).clip(1) - 1,
+            has_ending=form.str.contains("[a-z]{4}(?:[^'u]s|ed|ing|ly|al|ic)$"),
+            is_number=~counts_as_word & form.str.contains(r"\p{N}"),
+            is_symbol=form.str.contains(r"^[\p{Sm}\p{Co}\p{Cc}{}\\/#&%^@\ufffd]$"),
+            # A capital after one of these may just be starting something.
+            is_opening=form.str.contains(r"""^(?:["'“”„«»‹(\[:*_•|]|\p{Pd}+)$"""),
+            syllables=syllables(form, lang) * counts_as_word,
+        )
+        .collect()
+    )
+    return table.with_columns(term=term_rows(table)) if is_english else table
+
+
+def _looked_up(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
+    lang, per_year = lexicon.lang, PER_YEAR[lexicon.unit]
+    rows, lemmas, from_parts = lexicon.answers(forms)
+    bare = forms.str.strip_suffix("'s")
+    names = bundled("english_names") if lang == "en" else bundled("english_names").clear()
+    capitalised = names["capitalised"].gather(find(bare, names["form"])).fill_null(0)
+    babble = np.zeros(len(forms), np.bool_)
+    unknown = (rows.is_null() & (lang == "en")).arg_true()
+    found = {}
+    for at, spelling in zip(unknown.to_list(), forms[unknown].to_list(), strict=True):
+        babble[at] = is_babble(spelling)
+        if answer := respelled(spelling, lexicon, per_year):
+            found[at] = answer
+    for column, values in zip((rows, lemmas), zip(*found.values(), strict=True), strict=False):
+        column.scatter(list(found), list(values))
+    return pl.DataFrame(
+        {
+            "form": forms,
+            "bare": bare,
+            "lemma": lemmas,
+            "entry": rows,
+            "is_compound": from_parts,
+            "age": (lexicon.entries["value"].gather(rows).cast(pl.Float64) / per_year).round(2),
+            "capitalised": capitalised,
+            "is_babble": babble,
+        }
+    )
