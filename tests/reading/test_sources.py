@@ -80,6 +80,14 @@ def test_a_file_that_breaks_off_keeps_its_earlier_rows(write):
     assert set(statuses[:-1]) == {"short"}
 
 
+def test_a_long_file_that_breaks_off_is_one_unreadable_row(write, monkeypatch):
+    monkeypatch.setattr(texts, "PIECE_CHARACTERS", 300_000)
+    broken = write("a.txt", f"{EASY}\n".encode() * 5000 + b"\xff")
+    paths = [broken, write("b.txt", EASY)]
+    assert lexage.score(paths, encoding="utf-8")["status"].to_list() == ["unreadable", "ok"]
+    assert lexage.read_texts(paths, encoding="utf-8")["text"].to_list() == [None, EASY]
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

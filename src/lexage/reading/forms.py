@@ -46,10 +46,8 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
         & ~pl.col("bare").str.contains(_UNSAYABLE)
         & ~pl.col("is_babble")
     )
-    is_technical, letters = (
-        pl.col("bare").str.contains(_TECHNICAL),
-        pl.col("bare").str.len_chars(),
-    )
+    is_technical = pl.col("bare").str.contains(_TECHNICAL)
+    letters = pl.col("bare").str.len_chars()
     is_late = (pl.col("age") >= TERM_AGE).fill_null(is_technical) & (pl.col("capitalised") == 0)
     unspaced = form.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
     table = (

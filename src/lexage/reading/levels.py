@@ -50,7 +50,7 @@ class LevelModel:
         profile = Profile.of(words)
         return pl.DataFrame(
             {
-                name: np.bincount(profile.text, values * profile.words, words.texts)
+                name: np.bincount(profile.text, values * profile.words, words.texts).astype(float)
                 for name, values in zip(
                     ("lexile", "difficulty"), self.predict(profile), strict=True
                 )
