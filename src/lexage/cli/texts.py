@@ -62,8 +62,7 @@ def _texts(
     """The texts, ready to be scored. Their report is written first, if one is wanted."""
     from lexage.reading.texts import Texts
 
-    lang = lexage.Lexicon.load(shown["lexicon"], shown["lang"]).lang
-    texts = Texts.of(given_or_piped(paths), lang, **reading)
+    texts = Texts.of(given_or_piped(paths), shown["lexicon"].lang, **reading)
     if html is not None:
         from lexage.web.pages import MOST_CHARACTERS
 
@@ -93,7 +92,7 @@ def score(
 ) -> None:
     """Say who can read each text: its reading age, vocabulary age and difficulty."""
     shown: dict[str, Any] = {"age": age, "known": known, "percentile": percentile}
-    shown |= {"lexicon": scoring.lexicon, "lang": scoring.lang}
+    shown["lexicon"] = lexage.Lexicon.load(scoring.lexicon, scoring.lang)
     texts = _texts(paths, reading.options | {"keep_columns": keep_columns}, html, **shown)
     limits: dict[str, Any] = {"min_age": min_age, "max_age": max_age, "filter_by": filter_by}
     output.show(lexage.score_batches(texts, workers=scoring.workers, **shown, **limits))
@@ -116,7 +115,7 @@ def hard(
 ) -> None:
     """List the words that are too hard at an age, with easier words or a definition."""
     shown: dict[str, Any] = {"age": age, "known": known}
-    shown |= {"lexicon": scoring.lexicon, "lang": scoring.lang}
+    shown["lexicon"] = lexage.Lexicon.load(scoring.lexicon, scoring.lang)
     texts = _texts(paths, reading.options | {"keep_columns": keep_columns}, html, **shown)
     choice: dict[str, Any] = {"unique": unique, "top": top, "context": context}
     output.show(lexage.hard_batches(texts, workers=scoring.workers, **shown, **choice))

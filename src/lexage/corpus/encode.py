@@ -10,7 +10,7 @@ from lexage.corpus.sources import Sources, describe, list_sources
 from lexage.corpus.tagging import load_tagger, retag, tagger_version
 from lexage.corpus.writer import write_tokens
 from lexage.errors import LexageError, require_at_least
-from lexage.files.records import Reading
+from lexage.files.records import Reading, comma_separated
 from lexage.files.saved import PathLike, open_saved, workspace
 from lexage.language.lemmas import require_language
 
@@ -25,9 +25,7 @@ class Encoding(Reading):
     def __post_init__(self) -> None:
         require_language(self.lang)
         require_at_least(10, passage_tokens=self.passage_tokens)
-        speakers = self.speakers
-        names = speakers.split(",") if isinstance(speakers, str) else speakers
-        object.__setattr__(self, "speakers", tuple(name.strip() for name in names))
+        object.__setattr__(self, "speakers", comma_separated(self.speakers))
 
 
 def encode(

@@ -15,6 +15,7 @@ from lexage.files.decoding import COMPRESSIONS, open_bytes, open_text
 from lexage.files.rows import HEADER_WITHIN, WORKBOOKS, Row, delimited_rows, workbook_rows
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
+_DECODER = json.JSONDecoder(strict=False)
 
 # A row that cannot be read comes as its error, so that the rows after it need not be lost.
 Record = dict[str, Any] | LexageError
@@ -28,6 +29,11 @@ class Reading:
     text_column: str | None = None
     encoding: str | None = None
     speakers: tuple[str, ...] = ("adults",)
+
+
+def comma_separated(names: str | Iterable[str]) -> tuple[str, ...]:
+    given = [names] if isinstance(names, str) else names
+    return tuple(name.strip() for part in given for name in part.split(",") if name.strip())
 
 
 def column_named(wanted: Iterable[str], names: Iterable[str]) -> str | None:
@@ -86,9 +92,9 @@ def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
                 )
 
 
-def _parsed(text: str, decoder: json.JSONDecoder = json.JSONDecoder(strict=False)) -> Any:  # noqa: B008
+def _parsed(text: str) -> Any:
     try:
-        value = decoder.decode(text)
+        value = _DECODER.decode(text)
     except (ValueError, RecursionError):
         return None
     if "\\ud" in text or "\\uD" in text:  # half a surrogate pair is no character

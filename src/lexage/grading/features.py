@@ -9,9 +9,10 @@ from lexage.errors import require_one_of
 from lexage.files.output import whole
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import side_by_side
+from lexage.ratings.units import PER_YEAR
 from lexage.reading.running import running_words
 from lexage.reading.score import score
-from lexage.reading.texts import Batch, Texts
+from lexage.reading.texts import Batch, Texts, numbered
 from lexage.reading.vocabulary import Vocabulary
 
 OWN = "lexage"
@@ -39,22 +40,20 @@ class Measured:
             uses = uses.with_columns(text=words.text[at])
             return batch, uses.group_by(pl.all(), maintain_order=True).len("count")
 
-        parts, rows, done = [], [], 0
-        for batch, counts in side_by_side(counted, held, workers):
-            parts.append(counts.with_columns(pl.col("text") + done))
-            if not batch.goes_on:
-                done += batch.rows.height
-                fingerprint = pl.col("text").str.strip_chars().hash()
-                rows.append(batch.rows.with_columns(fingerprint=fingerprint).drop("text"))
-        scores = score(held, lexicon=lexicon, lang=lang, workers=workers)
-        return cls(whole(rows), scores, whole(parts))
+        counts = numbered(side_by_side(counted, held, workers))
+        fingerprint = pl.col("text").str.strip_chars().hash()
+        rows = whole(
+            batch.rows.with_columns(fingerprint=fingerprint).drop("text")
+            for batch in held
+            if not batch.goes_on
+        )
+        return cls(rows, score(held, lexicon=lexicon, lang=lang, workers=workers), counts)
 
     def ages_by(self, lexicon: Lexicon) -> pl.DataFrame:
         """`counts`, with an `age` that is null for words that the lexicon lacks."""
         forms = self.counts["form"].unique()
         ages = lexicon.entries["value"].gather(lexicon.answers(forms)[0]).cast(pl.Float64)
-        if lexicon.unit == "months":
-            ages /= 12
+        ages /= PER_YEAR.get(lexicon.unit, 1)
         return self.counts.join(
             pl.DataFrame({"form": forms, "age": ages}), on="form", maintain_order="left"
         )

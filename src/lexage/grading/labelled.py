@@ -16,7 +16,7 @@ from lexage.grading.features import Measured
 from lexage.grading.levels import Levels
 from lexage.lexicon.lexicon import Lexicon
 from lexage.progress import counted, log
-from lexage.reading.rows import ALL, KEPT
+from lexage.reading.rows import ALL, KEPT, kept_names
 from lexage.reading.texts import Texts
 
 LEVEL_COLUMNS = ("level", "grade", "label", "age", "class", "year")
@@ -57,7 +57,7 @@ def read_labelled(
     lang = own.lang if own else lang or "en"
     measured = Measured.of(Texts.of(texts, lang, keep_columns=ALL, **reading), own, workers)
     rows = measured.rows
-    names = [name.removeprefix(KEPT) for name in rows.columns if name.startswith(KEPT)]
+    names = kept_names(rows)
 
     def column(wanted: Iterable[str], option: str) -> pl.Series:
         if (name := column_named(wanted, names)) is None:

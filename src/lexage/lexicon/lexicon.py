@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
-from lexage.data import bundled_model
+from lexage.data import bundled_languages, bundled_model
 from lexage.errors import require_same_language
 from lexage.files.saved import PathLike, open_saved, workspace
 from lexage.language.normalise import normalise
@@ -48,6 +48,10 @@ class Lexicon:
     @property
     def lang(self) -> str:
         return str(self.settings["lang"])
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.lang in bundled_languages("lexicon") and self is _bundled(self.lang)
 
     @property
     def measure(self) -> str:

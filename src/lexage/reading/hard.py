@@ -18,7 +18,7 @@ from lexage.reading.glossary import cues, easy_enough, glossed
 from lexage.reading.hardness import Hardness
 from lexage.reading.rows import with_kept
 from lexage.reading.running import running_words
-from lexage.reading.tally import Tally
+from lexage.reading.tally import count_totals
 from lexage.reading.texts import Batch, Texts
 from lexage.reading.vocabulary import Vocabulary
 
@@ -85,7 +85,7 @@ def hard_uses(
     """A row for each hard token, with the number of its `text` in the batch."""
     texts = batch.rows["text"]
     words = running_words(texts, vocabulary)
-    totals = Tally.of(words).totals.with_columns(batch.rows["problem"])
+    totals = count_totals(words).with_columns(batch.rows["problem"])
     is_foreign = totals.select(status.why_unscored()).to_series().eq_missing(status.OTHER_LANGUAGE)
     for name in batch.rows["id"].filter(is_foreign):
         log.warning(

@@ -142,11 +142,14 @@ def _texts(column: pl.Series, place: str) -> pl.Series:
     return column.cast(pl.String).fill_null("")
 
 
+def kept_names(rows: pl.DataFrame) -> list[str]:
+    return [name.removeprefix(KEPT) for name in rows.columns if name.startswith(KEPT)]
+
+
 def with_kept(table: pl.DataFrame, rows: pl.DataFrame) -> pl.DataFrame:
     """`table`, and the kept columns of its `rows`. One named like ours becomes `input_NAME`."""
-    names = [name.removeprefix(KEPT) for name in rows.columns if name.startswith(KEPT)]
     return table.with_columns(
         rows[KEPT + name].alias(f"input_{name}" if name in table.columns else name)
-        for name in names
+        for name in kept_names(rows)
         if name != "id" or not rows[KEPT + name].cast(pl.String).equals(rows["id"])
     )

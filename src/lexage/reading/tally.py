@@ -12,6 +12,33 @@ from lexage.reading.running import RunningWords
 AGE_BITS = 16  # of a key; they hold hundredths of a year
 
 
+def count_totals(words: RunningWords, is_hard: NDArray[np.bool_] | None = None) -> pl.DataFrame:
+    """A row for each text."""
+    # Not a name for sure, not in the lexicon, and not built like an English term.
+    is_strange = words.of_types(
+        pl.col("is_word") & pl.col("age").is_null() & ~pl.col("is_technical") & ~pl.col("is_label")
+    )
+    counts = {
+        "words": words.is_word,
+        "names": words.is_name,
+        "sure_names": words.is_sure_name,
+        "unknown": words.is_unknown,
+        "strange": is_strange & ~words.is_sure_name,
+        "function_words": words["is_function"],
+        "numbers": words["is_number"],
+        "stops": words["is_stop"],
+        "symbols": words["is_symbol"],
+        "syllables": words["syllables"],
+    } | ({} if is_hard is None else {"hard_words": is_hard})
+    totals = {name: words.per_text(values) for name, values in counts.items()}
+    if words.types["more_words"].max():
+        for name in ("words", "unknown", "strange"):
+            totals[name] += words.per_text(words["more_words"])
+    sentences = words.tokens.sentence_starts[words.sentence_words > 0]
+    totals["sentences"] = np.bincount(words.text[sentences], minlength=words.texts)
+    return pl.DataFrame(totals)
+
+
 @dataclass(frozen=True)
 class Tally:
     totals: pl.DataFrame  # a row for each text
@@ -22,32 +49,6 @@ class Tally:
     @classmethod
     def of(cls, words: RunningWords, is_hard: NDArray[np.bool_] | None = None) -> "Tally":
         tokens, has_age = words.tokens, ~np.isnan(words.age)
-        # Not a name for sure, not in the lexicon, and not built like an English term.
-        is_strange = words.of_types(
-            pl.col("is_word")
-            & pl.col("age").is_null()
-            & ~pl.col("is_technical")
-            & ~pl.col("is_label")
-        )
-        counts = {
-            "words": words.is_word,
-            "names": words.is_name,
-            "sure_names": words.is_sure_name,
-            "unknown": words.is_unknown,
-            "strange": is_strange & ~words.is_sure_name,
-            "function_words": words["is_function"],
-            "numbers": words["is_number"],
-            "stops": words["is_stop"],
-            "symbols": words["is_symbol"],
-            "syllables": words["syllables"],
-        } | ({} if is_hard is None else {"hard_words": is_hard})
-        totals = {name: words.per_text(values) for name, values in counts.items()}
-        if words.types["more_words"].max():
-            for name in ("words", "unknown", "strange"):
-                totals[name] += words.per_text(words["more_words"])
-        sentences = tokens.sentence_starts[words.sentence_words > 0]
-        totals["sentences"] = np.bincount(words.text[sentences], minlength=words.texts)
-
         hundredths = (words.age[has_age] * 100).round().clip(0, 2**AGE_BITS - 1).astype(np.int64)
         keys, key_counts = np.unique(
             words.text[has_age] << AGE_BITS | hundredths, return_counts=True
@@ -55,7 +56,7 @@ class Tally:
         at = np.flatnonzero(words.is_unknown)
         forms = words.types["form"].gather(tokens.ids[at]).str.strip_suffix("'s")
         unknown = pl.DataFrame({"text": words.text[at], "form": forms, "count": np.ones_like(at)})
-        return cls(pl.DataFrame(totals), keys, key_counts, unknown)
+        return cls(count_totals(words, is_hard), keys, key_counts, unknown)
 
     @classmethod
     def of_pieces(cls, pieces: Sequence["Tally"]) -> "Tally":

@@ -15,7 +15,7 @@ from lexage.files.decoding import format_suffix, open_bytes, rereadable
 from lexage.files.documents import find_files, read_documents
 from lexage.files.formats import FORMAT_READERS, ScannedError
 from lexage.files.output import whole
-from lexage.files.records import RECORD_READERS, Reading, parquet_frames
+from lexage.files.records import RECORD_READERS, Reading, comma_separated, parquet_frames
 from lexage.progress import log
 from lexage.reading.inputs import SUFFIXES, as_sources
 from lexage.reading.rows import BATCH_CHARACTERS, BATCH_ROWS, Columns, record_frames, table_rows
@@ -63,8 +63,8 @@ class Texts:
             return sources
         if input_format is not None:
             require_one_of("input format", input_format, [suffix[1:] for suffix in SUFFIXES])
-        reading = Reading(lang, text_column, encoding, _listed(speakers))
-        columns = Columns(id_column, _listed(keep_columns or ()))
+        reading = Reading(lang, text_column, encoding, comma_separated(speakers))
+        columns = Columns(id_column, comma_separated(keep_columns or ()))
         return cls(as_sources(sources, text_column), reading, columns, input_format)
 
     def held(self, most_characters: int) -> "Texts":
@@ -86,7 +86,7 @@ class Texts:
         batches = _joined(batch for source in self.sources for batch in self._read(source))
         first, second = next(batches, None), next(batches, None)
         if first is None:
-            first = Batch(_row("", "").clear())
+            first = Batch(_row("").clear())
         elif second is None and first.rows["problem"].eq_missing("unreadable").all():
             raise LexageError(first.rows["cause"][0])
         for batch in chain(filter(None, (first, second)), batches):
@@ -125,10 +125,10 @@ class Texts:
             records = RECORD_READERS[suffix](path, self.reading)
             yield from self._table(record_frames(records, self.reading, self.columns), name)
         elif suffix in FORMAT_READERS:
-            yield from _in_pieces(_row(name, ""), [FORMAT_READERS[suffix](path, self.reading)])
+            yield from _in_pieces(_row(name), [FORMAT_READERS[suffix](path, self.reading)])
         else:
             for document in read_documents(path, self.reading, suffix):
-                yield from _in_pieces(_row(name, ""), document.blocks)
+                yield from _in_pieces(_row(name), document.blocks)
 
     def _table(self, frames: Iterable[pl.DataFrame], name: str | None) -> Iterator[Batch]:
         for rows in table_rows(frames, name, self.reading, self.columns):
@@ -140,6 +140,15 @@ class Texts:
             for start, end in pairwise(sorted(cuts)):
                 part = rows[int(start) : int(end)]
                 yield from _in_pieces(part, part["text"]) if start in long else [Batch(part)]
+
+
+def numbered(found: Iterable[tuple[Batch, pl.DataFrame]]) -> pl.DataFrame:
+    """One table, whose `text` column counts over all the batches, not within each."""
+    parts, done = [], 0
+    for batch, part in found:
+        parts.append(part.with_columns(pl.col("text") + done))
+        done += 0 if batch.goes_on else batch.rows.height
+    return pl.concat(parts)
 
 
 def read_texts(sources: Any, *, lang: str = "en", **reading: Any) -> pl.DataFrame:
@@ -155,21 +164,14 @@ def read_texts(sources: Any, *, lang: str = "en", **reading: Any) -> pl.DataFram
     return pl.concat(finished)
 
 
-def _listed(names: str | Iterable[str]) -> tuple[str, ...]:
-    given = [names] if isinstance(names, str) else names
-    return tuple(name.strip() for part in given for name in part.split(",") if name.strip())
-
-
-def _row(
-    name: str, text: str, problem: str | None = None, cause: str | None = None
-) -> pl.DataFrame:
-    columns = {"id": name, "text": text, "problem": problem, "cause": cause}
+def _row(name: str, problem: str | None = None, cause: str | None = None) -> pl.DataFrame:
+    columns = {"id": name, "text": "", "problem": problem, "cause": cause}
     return pl.DataFrame([pl.Series(key, [value], pl.String) for key, value in columns.items()])
 
 
 def _failure(name: str, error: LexageError) -> Batch:
     problem = "scanned" if isinstance(error, ScannedError) else "unreadable"
-    return Batch(_row(name, "", problem, str(error)))
+    return Batch(_row(name, problem, str(error)))
 
 
 def _in_pieces(row: pl.DataFrame, blocks: Iterable[str]) -> Iterator[Batch]:

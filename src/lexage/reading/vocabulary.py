@@ -50,7 +50,8 @@ class Vocabulary:
 
     @classmethod
     def load(cls, lexicon: PathLike | Lexicon | None, lang: str | None) -> "Vocabulary":
-        return _bundled(lang or "en") if lexicon is None else cls(Lexicon.load(lexicon, lang))
+        lexicon = Lexicon.load(lexicon, lang)
+        return _bundled(lexicon.lang) if lexicon.is_bundled else cls(lexicon)
 
     def describe(self, surfaces: pl.Series) -> pl.DataFrame:
         """A row for each of the distinct `surfaces`."""

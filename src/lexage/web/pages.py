@@ -47,7 +47,8 @@ def report(
     **reading: Any,
 ) -> str:
     """One self-contained HTML page for the texts, which is also saved if `out` is given."""
-    lang = Lexicon.load(lexicon, lang).lang
+    lexicon = Lexicon.load(lexicon, lang)
+    lang = lexicon.lang
     age = DEFAULT_AGE if age is None else age
     held = Texts.of(texts, lang, **reading).held(MOST_CHARACTERS)
     views = list(text_views(held, age, known, lexicon, percentile))

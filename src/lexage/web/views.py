@@ -13,7 +13,7 @@ from lexage.reading.glossary import easy_enough
 from lexage.reading.hard import hard_uses
 from lexage.reading.hardness import Hardness
 from lexage.reading.score import score
-from lexage.reading.texts import Texts, read_texts
+from lexage.reading.texts import Texts, numbered, read_texts
 from lexage.reading.vocabulary import Vocabulary
 
 YOUNGEST, OLDEST = 3, 18  # the slider's ends
@@ -48,12 +48,7 @@ def text_views(
     vocabulary = Vocabulary.load(lexicon, lang)
     # Every word that some age would find hard, so that the slider needs no server.
     hardness = Hardness.of(0, known, vocabulary)
-    found, done = [], 0
-    for batch in texts:
-        uses = hard_uses(batch, vocabulary, hardness)
-        found.append(uses.with_columns(pl.col("text") + done))
-        done += 0 if batch.goes_on else batch.rows.height
-    uses = pl.concat(found)
+    uses = numbered((batch, hard_uses(batch, vocabulary, hardness)) for batch in texts)
     by_text = uses.partition_by("text", as_dict=True)
     scores = score(
         texts, age=age, known=hardness.known, lexicon=lexicon, lang=lang, percentile=percentile
