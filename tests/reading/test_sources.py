@@ -72,6 +72,11 @@ def test_one_bad_row_does_not_lose_the_rest(write, caplog):
     assert "line 2" in caplog.text
 
 
+def test_a_first_line_in_brackets_is_one_bad_row_of_json_lines(write):
+    path = write("a.jsonl", '[INFO] started\n{"text": "a cat"}\n{"text": "a dog"}\n')
+    assert lexage.score(path)["status"].to_list() == ["unreadable", "short", "short"]
+
+
 def test_a_file_that_breaks_off_keeps_its_earlier_rows(write):
     lines = "".join(json.dumps({"text": f"The cat has {n} hats."}) + "\n" for n in range(20_000))
     path = write("a.jsonl.gz", gzip.compress(lines.encode())[:-20])

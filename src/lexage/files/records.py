@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -15,6 +16,7 @@ from lexage.files.decoding import COMPRESSIONS, open_bytes, open_text
 from lexage.files.rows import HEADER_WITHIN, WORKBOOKS, Row, delimited_rows, workbook_rows
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
+_LIST_OF_OBJECTS = re.compile(r"\[\s*(?:[{\]]|$)")  # not a log line such as [INFO]
 _DECODER = json.JSONDecoder(strict=False)
 
 # A row that cannot be read comes as its error, so that the rows after it need not be lost.
@@ -79,7 +81,7 @@ def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
         lines = ((n, line.lstrip("\ufeff").strip()) for n, line in enumerate(text, 1))
         filled = ((number, line) for number, line in lines if line)
         for position, (number, line) in enumerate(filled):
-            is_list = position == 0 and line.startswith("[")
+            is_list = position == 0 and _LIST_OF_OBJECTS.match(line)
             parsed = _parsed("\n".join(chain([line], text)) if is_list else line)
             for record in parsed if is_list and isinstance(parsed, list) else [parsed]:
                 yield (
