@@ -17,7 +17,7 @@ from wordfreq import get_frequency_dict
 from wordnet_features import single_words
 
 from lexage.data import FOLDER
-from lexage.language.lemmas import ENGLISH_FUNCTION_WORDS
+from lexage.language.languages import language
 
 INFLECTED_TAGS = {
     "n": {"NNS"},
@@ -112,14 +112,14 @@ def main(tagged_path: str) -> None:
     lemmas = {form: choose(form, options) for form, options in wordnet_readings(frequency).items()}
     inflections = {form for form, lemma in lemmas.items() if form != lemma}
     for form, lemma in newer_forms(frequency):
-        if form not in headwords and lemma not in ENGLISH_FUNCTION_WORDS:
+        if form not in headwords and lemma not in language("en").function_words:
             lemmas.setdefault(form, lemmas[lemma] if lemma in inflections else lemma)
     # The tagger marks these present-tense forms as it marks a base form.
     lemmas |= {"am": "be", "are": "be"}
     rows = sorted(
         (form, lemma)
         for form, lemma in lemmas.items()
-        if form != lemma and form not in ENGLISH_FUNCTION_WORDS
+        if form != lemma and form not in language("en").function_words
     )
     table = pl.DataFrame(rows, schema=["form", "lemma"], orient="row")
     table.write_parquet(FOLDER / "english_lemmas.parquet", compression_level=19)

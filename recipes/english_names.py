@@ -13,7 +13,7 @@ import polars as pl
 
 from lexage.data import FOLDER
 from lexage.language.dictionary import is_real_word
-from lexage.language.lemmas import ENGLISH_FUNCTION_WORDS
+from lexage.language.languages import language
 
 ENOUGH_USES = 3
 # A document votes at most this often, so that one novel's Mr. Toad does not make toad a name.
@@ -67,7 +67,7 @@ def main(data: Path, scowl: Path) -> None:
     is_attested = pl.col("upper") >= ENOUGH_USES
     is_familiar = pl.col("form").str.to_titlecase().is_in(list(everyday))
     table = table.filter(
-        ~pl.col("form").is_in(ENGLISH_FUNCTION_WORDS),
+        ~pl.col("form").is_in(language("en").function_words),
         (is_attested & is_familiar & (pl.col("share") >= SOMETIMES))
         | ((pl.col("share") >= MOSTLY) & (is_attested | (pl.col("is_listed") & ~is_word))),
     )
@@ -75,7 +75,7 @@ def main(data: Path, scowl: Path) -> None:
     others = ((GIVEN_NAMES, AS_GIVEN), (listed, AS_LISTED))
     floors = (pl.DataFrame({"form": forms, "capitalised": share}) for forms, share in others)
     table = pl.concat([table, *floors], how="vertical_relaxed").group_by("form").max()
-    table = table.filter(~pl.col("form").is_in(ENGLISH_FUNCTION_WORDS)).cast(
+    table = table.filter(~pl.col("form").is_in(language("en").function_words)).cast(
         {"capitalised": pl.Float32}
     )
     table.sort("form").write_parquet(FOLDER / "english_names.parquet", compression_level=19)

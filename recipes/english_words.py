@@ -22,7 +22,8 @@ from nltk.corpus import wordnet
 from wordfreq import get_frequency_dict
 
 from lexage.data import FOLDER, bundled
-from lexage.language.lemmas import ENGLISH_FUNCTION_WORDS, lemmatise
+from lexage.language.languages import language
+from lexage.language.lemmas import lemmatise
 
 SINGLE, HYPHENATED, OPEN = r"[a-z]+", r"[a-z]+(?:-[a-z]+)+", r"[a-z]{2,} [a-z]{2,}"
 ROMAN_NUMERAL = r"(?=..)m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})"
@@ -111,7 +112,7 @@ def own_meanings(rated: set[str], pipeline: str) -> set[str]:
     return {
         form
         for form, lemma in zip(forms, lemmatise(forms), strict=True)
-        if lemma not in ENGLISH_FUNCTION_WORDS
+        if lemma not in language("en").function_words
         and vocabulary.has_vector(form)
         and vocabulary.has_vector(lemma)
         and vocabulary[form].similarity(vocabulary[lemma])
@@ -192,7 +193,7 @@ def main(data: Path, scowl: Path, pipeline: str) -> None:
     # thought is a form of think, but also the lemma of thoughts.
     in_use = {lemma for form, lemma in bundled("english_lemmas").rows() if per_million(form) > 0.05}
     lemmas = (words | rated) & in_use
-    words = own_lemmas(words | rated) | lemmas | apart | set(ENGLISH_FUNCTION_WORDS)
+    words = own_lemmas(words | rated) | lemmas | apart | set(language("en").function_words)
     compounds = matching(f"{HYPHENATED}|{OPEN}", names)
     words |= matching(HYPHENATED, names) | attested(
         matching(OPEN, names), corpus.glob("*.parquet"), PHRASE_USES
@@ -216,7 +217,7 @@ def main(data: Path, scowl: Path, pipeline: str) -> None:
         places = terms.cast(pl.Enum(table["word"]), strict=False).to_physical()
         pairs = (
             pairs.with_columns(places.alias(column))
-            .filter(~terms.is_in(ENGLISH_FUNCTION_WORDS))
+            .filter(~terms.is_in(language("en").function_words))
             .drop_nulls()
         )
         lists = pairs.group_by("word").agg(pl.col(column).unique().sort())

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
     from lexage.estimate.analyses import importance as importance
     from lexage.estimate.analyses import predictions as predictions
     from lexage.estimate.analyses import trajectories as trajectories
+    from lexage.estimate.collecting import learning_curve as learning_curve
+    from lexage.estimate.collecting import suggest as suggest
+    from lexage.estimate.combinations import russo_table as russo_table
     from lexage.estimate.evaluate import evaluate as evaluate
     from lexage.estimate.experiments import compare as compare
     from lexage.estimate.experiments import reliability as reliability
@@ -56,6 +59,8 @@ _NAMES = {
     "corpus.encode": "encode",
     "errors": "LexageError",
     "estimate.analyses": "ablation correlations disparity importance predictions trajectories",
+    "estimate.collecting": "learning_curve suggest",
+    "estimate.combinations": "russo_table",
     "estimate.evaluate": "evaluate",
     "estimate.experiments": "compare reliability",
     "estimate.explain": "explain",

@@ -4,7 +4,8 @@ import polars as pl
 import pytest
 
 from lexage.data import bundled
-from lexage.language.lemmas import ENGLISH_FUNCTION_WORDS, lemmatise
+from lexage.language.languages import language
+from lexage.language.lemmas import lemmatise
 
 CHILDREN = ("childes", "storybooks", "fairy-tales", "children-books", "vikidia")
 
@@ -56,7 +57,7 @@ def test_the_3000_commonest_forms_in_childrens_text(real_data, encoded):
     for word, lemma in commonest.select("word", "lemma").iter_rows():
         allowed = {option for options in getAllLemmas(word).values() for option in options}
         checked += bool(allowed)
-        if allowed and lemma not in allowed and word not in ENGLISH_FUNCTION_WORDS:
+        if allowed and lemma not in allowed and word not in language("en").function_words:
             (left_inflected if lemma == word else changed_wrongly).append(word)
     assert checked > 2700
     assert changed_wrongly == ["pajamas"]

@@ -2,7 +2,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from lexage.language.readability import flesch_reading_ease, syllables
+from lexage.language.readability import flesch_reading_ease
+from lexage.language.syllables import syllables
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 import lexage
 from lexage import LexageError, Lexicon
 from lexage.data import FOLDER
-from lexage.language.lemmas import ENGLISH_FUNCTION_WORDS
+from lexage.language.languages import language
 
 
 @pytest.mark.parametrize(
@@ -74,13 +74,13 @@ def test_it_holds_real_lemmas_and_nothing_of_this_machine():
     assert table["word"].str.contains(r"^[a-z]+(?:[-' ][a-z]+)*$").all()
     assert table["age"].is_between(table["low"], table["high"]).all()
     assert table["age"].is_between(1, 25).all()
-    assert lexage.ages(ENGLISH_FUNCTION_WORDS)["age"].null_count() == 0
+    assert lexage.ages(language("en").function_words)["age"].null_count() == 0
     for manifest in FOLDER.glob("*/lexage.json"):
         inputs = json.loads(manifest.read_text())["provenance"]
         assert "/" not in "".join(
             entry["path"] for entry in inputs.get("exposure", inputs)["inputs"]
         )
-    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 45e6
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 59e6  # a wheel of 60 MB
 
 
 def test_words_whose_senses_differ_are_flagged():

@@ -201,7 +201,7 @@ def test_another_language_has_ages_but_no_levels():
     lexicon = lexage.Lexicon(entries, settings, {})
     figures = row("Il gatto dorme.", lexicon=lexicon)
     assert (figures["mean_age"], figures["coverage"]) == (3, 1)
-    assert figures["reading_age"] is figures["difficulty"] is figures["flesch"] is None
+    assert figures["reading_age"] is figures["difficulty"] is None
     assert lexage.hard_words("Il tappeto", 6, lexicon=lexicon)["word"].to_list() == ["tappeto"]
     assert "tappeto</mark>" in lexage.report("Il tappeto", age=6, lexicon=lexicon)
 

@@ -1,4 +1,4 @@
-"""`lexage analyse`: the paper's analyses, each as a table and, if asked, a plot."""
+"""`lexage analyse`: the papers' analyses, each as a table and, if asked, a plot."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -150,6 +150,43 @@ def predictions(
     report.show_and_draw(table, "predictions")
 
 
+def learning(
+    ratings: shared.RatingsFile,
+    testing: shared.Testing,
+    report: Report,
+    exposure: shared.ExposureFolder = None,
+    size: Annotated[
+        list[int] | None,
+        Option(help="A number of ratings to try. May be repeated. Otherwise seven, up to 2,000."),
+    ] = None,
+    suggested: Annotated[
+        bool, Option("--suggested", help="Compare fit --suggest's words with random ones.")
+    ] = False,
+) -> None:
+    """Accuracy by the number of ratings, to see how many to collect."""
+    options: dict[str, Any] = testing.options | ({"sizes": size} if size else {})
+    table = lexage.learning_curve(ratings, exposure=exposure, suggested=suggested, **options)
+    report.show_and_draw(table, "learning_curve")
+
+
+def russo(
+    ratings: shared.RatingsFile,
+    covariates: shared.Covariates,
+    testing: shared.Testing,
+    output: shared.Output,
+    english_ages: Annotated[
+        Path | None,
+        Option(metavar="FILE[:COLUMN]", help="Compare unrated lemmas with these, by word class."),
+    ] = None,
+    exposure: shared.ExposureFolder = None,
+) -> None:
+    """Each combination of length and covariates (Russo's Tables 4 and 5)."""
+    options = covariates.options | testing.options
+    output.show(
+        lexage.russo_table(ratings, english_ages=english_ages, exposure=exposure, **options)
+    )
+
+
 def disparity(
     exposure: Annotated[list[Path], Option(metavar="DIR", help="May be repeated, to compare.")],
     report: Report,
@@ -171,4 +208,5 @@ COMMANDS = (
     *(reliability, correlations, importance, ablation),
     *(order, growth, size),
     *(predictions, disparity, trajectories),
+    *(learning, russo),
 )

@@ -45,10 +45,7 @@ def train(
         str | None,
         Option(metavar="FILE", help="Add pretrained vectors: a text file, or a spaCy pipeline."),
     ] = None,
-    encoder: Annotated[
-        str | None,
-        Option(metavar="MODEL", help="Add a transformer's: a folder, or a name to download."),
-    ] = None,
+    encoder: shared.Encoder = None,
     seed: shared.Seed = 0,
     workers: shared.Workers = None,
 ) -> None:
@@ -64,7 +61,9 @@ def evaluate(
     ratings: shared.RatingsFile,
     testing: shared.Testing,
     output: shared.Output,
+    covariates: shared.Covariates,
     exposure: shared.ExposureFolder = None,
+    encoder: shared.Encoder = None,
     model: shared.Models = ["gp"],  # noqa: B006
     features: shared.Features = None,
     prior: shared.Prior = None,
@@ -74,6 +73,7 @@ def evaluate(
 ) -> None:
     """Cross-validate a model on the rated words."""
     choice: dict[str, Any] = {"model": model, "features": features, "prior": prior}
+    choice |= {"encoder": encoder} | covariates.options
     output.show(
         lexage.evaluate(
             ratings, exposure=exposure, all_words=all_words, **choice, **testing.options
@@ -82,20 +82,46 @@ def evaluate(
 
 
 def fit(
-    ratings: shared.RatingsFile,
-    out: shared.ModelOut,
     reading: shared.Reading,
+    covariates: shared.Covariates,
+    ratings: Annotated[
+        Path | None,
+        Argument(metavar="[RATINGS]", help="Without them, ages are transferred to --lang."),
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="The folder to save; with --suggest, a file.")
+    ] = None,
     exposure: shared.ExposureFolder = None,
+    encoder: shared.Encoder = None,
     model: shared.Model = "gp",
     features: shared.Features = None,
     prior: shared.Prior = None,
     rated: Annotated[
         str, Option(help="For rated words: keep the rating, or a smooth or out-of-fold estimate.")
     ] = "keep",
+    suggest: Annotated[
+        int | None, Option(metavar="N", help="Fit nothing; list the N words most worth rating.")
+    ] = None,
+    only_words: Annotated[
+        Path | None, Option(metavar="FILE", help="With --suggest: choose among these words.")
+    ] = None,
+    format: Annotated[str | None, Option(help="With --suggest: table, csv, json or jsonl.")] = None,
 ) -> None:
     """Extend ratings to every word, as a Lexicon."""
-    choice: dict[str, Any] = {"model": model, "features": features, "prior": prior}
-    lexicon = lexage.fit(ratings, out, exposure=exposure, rated=rated, **choice, **reading.options)
+    options: dict[str, Any] = {"exposure": exposure, "encoder": encoder} | reading.options
+    choice: dict[str, Any] = {"features": features, "prior": prior} | covariates.options
+    if suggest is not None:
+        if model != "gp" or any(choice.values()):
+            raise LexageError("--suggest is for the default model and features; leave those out")
+        shared.protect_inputs({"out": out, "inputs": [ratings, only_words, exposure]})
+        (output := shared.Output(format, out)).check()
+        del options["workers"]
+        return output.show(lexage.suggest(suggest, ratings, only_words=only_words, **options))
+    if only_words or format:
+        raise LexageError("--only-words and --format go with --suggest")
+    if out is None:
+        raise LexageError("give --out, the folder in which to save the Lexicon")
+    lexicon = lexage.fit(ratings, out, model=model, rated=rated, **choice, **options)
     kept = lexicon.entries.filter(basis="rated").height
     log.info(
         "saved %s: %s, %s estimated (features: %s)",
@@ -168,11 +194,12 @@ def export(
     folder: Annotated[
         Path | None, Argument(help="A Lexicon or an Exposure. Otherwise the bundled Lexicon.")
     ] = None,
+    lang: shared.ModelLang = None,
 ) -> None:
     """Print a whole Lexicon, or an Exposure's features from the corpus."""
     from lexage.files.saved import open_saved
 
     if folder is None or open_saved(folder).kind == "lexicon":
-        output.show(lexage.Lexicon.load(folder).table)
+        output.show(lexage.Lexicon.load(folder, lang).table)
     else:
-        output.show(lexage.Exposure.load(folder).table)
+        output.show(lexage.Exposure.load(folder, lang).table)

@@ -45,9 +45,7 @@ app = _app(
 app.add_typer(
     _app("Grade texts on the scale of your own labelled ones.", grade.COMMANDS), name="grade"
 )
-app.add_typer(
-    _app("The analyses of the Age of Exposure 2.0 paper.", analyse.COMMANDS), name="analyse"
-)
+app.add_typer(_app("The papers' analyses, and learning curves.", analyse.COMMANDS), name="analyse")
 
 
 def _show_version(asked: bool) -> None:

@@ -23,7 +23,10 @@ ExposureFolder = Annotated[
     Option("--exposure", metavar="DIR", help="Made by `lexage train`. Otherwise the bundled one."),
 ]
 ModelOut = Annotated[Path, Option("--out", metavar="DIR", help="The folder to save.")]
-_MODELS = "gp (a Gaussian process), or the paper's forest, svr, linear, lasso-aic or lasso-bic."
+_MODELS = (
+    "gp (a Gaussian process); Age of Exposure's forest, svr, linear, lasso-aic or lasso-bic; "
+    "russo (a line on length and covariates); or transfer (from other languages alone)."
+)
 Model = Annotated[str, Option(help=_MODELS)]
 Models = Annotated[list[str], Option(help=f"{_MODELS} May be repeated, or be all.")]
 Features = Annotated[
@@ -39,6 +42,10 @@ Prior = Annotated[
         help="Add a Lexicon's ages as a feature. This leaks on the lists that made it.",
     ),
 ]
+Encoder = Annotated[
+    str | None,
+    Option(metavar="MODEL", help="Add a transformer's vectors: a folder, or a name to download."),
+]
 Measure = Annotated[str, Option(help="The name of what was rated.")]
 Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252. Detected if not given.")]
 WordColumn = Annotated[str | None, Option(help="The column of words, if that is not obvious.")]
@@ -51,7 +58,9 @@ LexiconFolder = Annotated[
 ]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
-ModelLang = Annotated[str | None, Option(help="The language: en, or else that of the saved model.")]
+ModelLang = Annotated[
+    str | None, Option(help="Such as it or de. Otherwise the saved model's, or en.")
+]
 
 
 @dataclass
@@ -108,6 +117,22 @@ class Testing(Reading):
 
 
 @dataclass
+class Covariates(Group):
+    covariate: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE[:COLUMN]", help="Any table of words, or zipf. May be repeated."),
+    ] = None
+    english_covariate: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE[:COLUMN]", help="An English one, to carry over by WordNet."),
+    ] = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {"covariates": self.covariate, "english_covariates": self.english_covariate}
+
+
+@dataclass
 class Output:
     format: Annotated[
         str | None,
@@ -132,11 +157,13 @@ class Output:
         write_table(table, self.format, self.out)
 
 
-def _protect_inputs(given: dict[str, Any]) -> None:
+def protect_inputs(given: dict[str, Any]) -> None:
     """No output may replace a file that the command reads, or its other output."""
+    from lexage.files.columns import split_column
+
     outputs = {name: given[name] for name in ("out", "html", "plot") if given.get(name)}
     values = (v if isinstance(v, list) else [v] for n, v in given.items() if n not in outputs)
-    inputs = [item for value in values for item in value if isinstance(item, Path)]
+    inputs = [split_column(item)[0] for value in values for item in value if isinstance(item, Path)]
     if len({path.resolve() for path in outputs.values()}) < len(outputs):
         raise LexageError(f"--{' and --'.join(outputs)} need different files")
     for name, path in outputs.items():
@@ -168,7 +195,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def spread(**given: Any) -> None:
         if any(issubclass(group, Output) for group in groups.values()):
-            _protect_inputs(given)
+            protect_inputs(given)
         for name, group in groups.items():
             given[name] = group(**{member: given.pop(member) for member in members[name]})
             if isinstance(given[name], Output):

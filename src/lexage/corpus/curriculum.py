@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from lexage.corpus.corpus import Corpus, View
 from lexage.errors import LexageError, require_at_least, require_one_of
 from lexage.files.numbers import is_missing, is_number, parse_numbers
-from lexage.language.readability import flesch_reading_ease
+from lexage.language.languages import language
+from lexage.language.readability import flesch_reading_ease, gulpease
 from lexage.progress import counted, log
 
 GROWTHS = ("linear", "exponential")
@@ -82,9 +83,13 @@ def plan_stages(
 
 
 def reading_ease(corpus: Corpus, words: NDArray[np.int64]) -> NDArray[np.float64]:
-    """Flesch's score for each passage, given its number of words."""
-    syllables = corpus.passage_totals(corpus.types["syllables"])
-    return flesch_reading_ease(words, np.diff(corpus.passages), syllables)
+    """Each passage's score by its language's formula, or else by the English one."""
+    sentences, types = np.diff(corpus.passages), corpus.types
+    if corpus.lang == "it":
+        letters = types["word"].str.count_matches(r"\p{L}") * types["is_word"]
+        return gulpease(words, sentences, corpus.passage_totals(letters))
+    lang = corpus.lang if language(corpus.lang).flesch else "en"
+    return flesch_reading_ease(words, sentences, corpus.passage_totals(types["syllables"]), lang)
 
 
 def _ordered(

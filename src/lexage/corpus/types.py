@@ -3,12 +3,12 @@
 import polars as pl
 
 from lexage.data import bundled
+from lexage.language.languages import language
 from lexage.language.lemmas import is_function_word, lemmatise
 from lexage.language.normalise import normalise
-from lexage.language.readability import syllables
+from lexage.language.syllables import syllables
 from lexage.language.tokens import is_word
 
-CAPITALISE_ALL_NOUNS = ("de", "lb")
 NAME_RATIO = 4
 
 
@@ -35,7 +35,7 @@ def describe_types(counts: pl.DataFrame, lang: str) -> pl.DataFrame:
 
 def _is_name(lang: str) -> pl.Expr:
     """A capitalised form whose lemma seldom lacks the capital inside a sentence: Jack, not King."""
-    if lang in CAPITALISE_ALL_NOUNS:
+    if language(lang).capitalises_nouns:
         return pl.lit(False)
     is_capitalised = pl.col("surface").str.contains(r"^\p{Lu}.*\p{Ll}")
     is_lower_case = pl.col("surface").str.contains(r"^\p{Ll}")

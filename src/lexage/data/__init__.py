@@ -15,6 +15,11 @@ def bundled(name: str) -> pl.DataFrame:
     return pl.read_parquet(FOLDER / f"{name}.parquet", glob=False)
 
 
+@cache
+def has_bundled(name: str) -> bool:
+    return (FOLDER / f"{name}.parquet").is_file()
+
+
 def bundled_languages(kind: str) -> list[str]:
     return sorted(path.stem for path in FOLDER.glob(f"*.{kind}"))
 
@@ -24,6 +29,10 @@ def bundled_model(kind: str, lang: str) -> Path:
     if lang not in (languages := bundled_languages(kind)):
         raise LexageError(
             f"no {kind} is bundled for language {lang!r}, only for {', '.join(languages)}; "
-            f"give your own with --{kind}"
+            + (
+                f"make one with lexage fit --lang {lang} --out DIR, and give it with --lexicon"
+                if kind == "lexicon" and has_bundled(f"translations/{lang}")
+                else f"check --lang, or give your own with --{kind}"
+            )
         )
     return FOLDER / f"{lang}.{kind}"

@@ -79,7 +79,8 @@ def ablation(
         Method(model, groups, seed=seed)
         for groups in (PROCESS_ABLATIONS if model == "gp" else PAPER_ABLATIONS)
         if (groups != "wordnet" or exposure.settings["wordnet"])
-        and (groups != "all" or exposure.pretrained)
+        and (groups != "all" or exposure.groups("all") != exposure.groups("own"))
+        and (groups in ("own", "all") or exposure.corpus_words or model != "gp")
     ]
     rated = tested_by(methods, ratings, exposure, folds=folds, **selection)
     return pl.DataFrame(

@@ -1,18 +1,20 @@
 """Cross-validation: how well ratings that a model has not seen are predicted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import polars as pl
 
-from lexage.estimate.method import MODELS, Method
+from lexage.estimate.covariates import Sources, read_covariates
+from lexage.estimate.method import MODELS, Estimator, Method
 from lexage.estimate.rated import Rated, words_to_test
 from lexage.exposure.exposure import Exposure
+from lexage.exposure.pretrained import with_encoder
 from lexage.files.saved import PathLike
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import side_by_side, worker_count
-from lexage.progress import progress
+from lexage.progress import Advance, progress
 from lexage.ratings.ratings import RatingsLike
 
 # A process's memory grows with the square of its words. Past this, its folds take turns.
@@ -26,6 +28,9 @@ def evaluate(
     model: str | Sequence[str] = "gp",
     features: str | None = None,
     prior: PathLike | Lexicon | None = None,
+    covariates: Sources = None,
+    english_covariates: Sources = None,
+    encoder: PathLike | None = None,
     folds: int = 10,
     lang: str | None = None,
     seed: int = 0,
@@ -38,8 +43,10 @@ def evaluate(
     `only_words`, `all_words`, `by_family`, and the options of `read_ratings`.
     """
     exposure = Exposure.load(exposure, lang)
-    methods = [Method(name, features, prior, seed) for name in model_names(model)]
+    table = read_covariates(covariates, english_covariates, exposure.lang)
+    methods = [Method(name, features, prior, seed, table) for name in model_names(model)]
     rated = tested_by(methods, ratings, exposure, folds=folds, **selection)
+    exposure = with_encoder(exposure, encoder, rated.rows["word"])
     return pl.DataFrame(
         {"model": method.model, "features": method.label}
         | accuracy(cross_validate(rated, exposure, method, folds, workers))
@@ -60,28 +67,44 @@ def tested_by(
     for method in methods:
         method.check(exposure)
     for_paper = any(method.is_papers for method in methods)
-    return words_to_test(ratings, exposure, for_paper, **selection)
+    limits = (words for method in methods if (words := method.judged(exposure)) is not None)
+    return words_to_test(ratings, exposure, for_paper, judged=next(limits, None), **selection)
 
 
 def cross_validate(
     rated: Rated, exposure: Exposure, method: Method, folds: int, workers: int | None
 ) -> pl.DataFrame:
     """`word`, `rating`, `fold`, the `value`, `low` and `high` from the other folds, and `unit`."""
-    rows, unit = rated.in_folds(folds, method.seed), rated.ratings.unit
-    estimator = method.estimator(exposure, rows["word"], rows["word"].clear())
-    workers = worker_count(workers)
-    room = workers if method.is_papers else MOST_PAIRS_AT_ONCE // rows.height**2
-    at_once = max(1, min(workers, folds, room))
+    rows, workers = rated.in_folds(folds, method.seed), worker_count(workers)
+    estimator = method.estimator(exposure, rated, rows["word"].clear())
+    room = MOST_PAIRS_AT_ONCE // rows.height**2 if method.model == "gp" else workers
+    with progress(f"cross-validating {method.model}", folds) as advance:
+        return held_out_estimates(rated, rows, estimator, advance, workers, room)
+
+
+def held_out_estimates(
+    rated: Rated,
+    rows: pl.DataFrame,
+    estimator: Estimator,
+    advance: Advance,
+    workers: int = 1,
+    room: int | None = None,
+    only: Mapping[int, pl.Series] | None = None,
+) -> pl.DataFrame:
+    """Up to `room` folds run at once. `only` has the words that each fold may learn from."""
+    folds = rows["fold"].unique().sort()
+    at_once = max(1, min(workers, len(folds), workers if room is None else room))
 
     def held_out(fold: int) -> pl.DataFrame:
         seen, unseen = rows.filter(pl.col("fold") != fold), rows.filter(fold=fold)["word"]
+        if only is not None:
+            seen = seen.filter(pl.col("word").is_in(only[fold].implode()))
         estimates = estimator.estimate(seen, unseen, workers // at_once, advance)
         return rated.bounded(estimates, seen)
 
-    with progress(f"cross-validating {method.model}", folds) as advance:
-        estimates = pl.concat(side_by_side(held_out, range(1, folds + 1), at_once))
+    estimates = pl.concat(side_by_side(held_out, folds, at_once))
     table = rows.select("word", "rating", "fold").join(estimates, on="word", maintain_order="left")
-    return table.with_columns(unit=pl.lit(unit))
+    return table.with_columns(unit=pl.lit(rated.ratings.unit))
 
 
 def accuracy(predictions: pl.DataFrame) -> dict[str, Any]:

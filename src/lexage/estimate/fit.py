@@ -6,10 +6,13 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError, require_one_of
+from lexage.estimate.covariates import Sources
 from lexage.estimate.evaluate import cross_validate
 from lexage.estimate.method import Method
 from lexage.estimate.rated import Rated, rated_words
+from lexage.estimate.transfer import TransferEstimator
 from lexage.exposure.exposure import Exposure
+from lexage.exposure.pretrained import with_encoder
 from lexage.files.saved import PathLike, check_destination
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import worker_count
@@ -24,13 +27,16 @@ SENSE_GAP_YEARS = 2
 
 
 def fit(
-    ratings: RatingsLike,
+    ratings: RatingsLike | None = None,
     out: PathLike | None = None,
     *,
     exposure: PathLike | Exposure | None = None,
     model: str = "gp",
     features: str | None = None,
     prior: PathLike | Lexicon | None = None,
+    covariates: Sources = None,
+    english_covariates: Sources = None,
+    encoder: PathLike | None = None,
     rated: str = "keep",
     measure: str = "age",
     lang: str | None = None,
@@ -42,17 +48,46 @@ def fit(
 
     `rated` says what a rated word gets: `keep` its rating, the model's `smooth` estimate, or an
     `out-of-fold` one. `measure` names what was rated. `reading` is as for `read_ratings`.
+    With no `ratings`, ages are transferred to `lang` from other languages.
     """
     if not measure.strip() or measure in OTHER_COLUMNS:
         raise LexageError(f"the measure cannot be called {measure!r}; choose another --measure")
     require_one_of("value for rated words", rated, RATED_VALUES)
     if out is not None:
         check_destination(out, "lexicon")
-    exposure, method = Exposure.load(exposure, lang), Method(model, features, prior, seed)
+    exposure = Exposure.load(exposure, lang)
+    model = "transfer" if ratings is None and model == "gp" else model
+    choice: dict[str, Any] = {"features": features, "prior": prior, "seed": seed}
+    method = Method.of(model, exposure.lang, covariates, english_covariates, **choice)
     method.check(exposure)
-    known = rated_words(ratings, exposure, method.is_papers, measure=measure, **reading)
-    read, word = known.ratings, pl.col("word")
+    if ratings is None:
+        if model != "transfer" or measure != "age" or any(reading.values()):
+            raise LexageError("give RATINGS; without them, only ages can be transferred")
+        lexicon = _transferred(with_encoder(exposure, encoder, exposure.words), method)
+    else:
+        reading |= {"measure": measure, "judged": method.judged(exposure)}
+        known = rated_words(ratings, exposure, method.is_papers, **reading)
+        exposure = with_encoder(exposure, encoder, pl.concat([exposure.words, known.rows["word"]]))
+        lexicon = _extended(known, exposure, method, rated, measure, workers)
+    if out is not None:
+        lexicon.save(out)
+    return lexicon
 
+
+def _transferred(exposure: Exposure, method: Method) -> Lexicon:
+    entries = TransferEstimator(exposure, exposure.words).table.with_columns(
+        pl.col("value", "low", "high").clip(1).round(2),
+        basis=pl.lit("estimated"),
+        senses_differ=pl.lit(None, pl.Boolean),
+    )
+    about = {"measure": "age", "unit": "years", "bounds": [1.0, None], "rated": "smooth"}
+    return _lexicon(entries, exposure, method, about, None)
+
+
+def _extended(
+    known: Rated, exposure: Exposure, method: Method, rated: str, measure: str, workers: int | None
+) -> Lexicon:
+    read, word = known.ratings, pl.col("word")
     entries = _estimates(known, exposure, method, worker_count(workers))
     # Two decimals for years, and as fine for any other scale: more would be false precision.
     decimals = max(2, 2 - math.floor(math.log10(known.rows["rating"].to_numpy().std())))
@@ -70,29 +105,25 @@ def fit(
     entries = entries.with_columns(basis=basis).join(_sense_flags(read), on="word", how="left")
 
     lowest, highest = read.bounds(known.rows["rating"])
-    settings = {
-        "lang": exposure.lang,
-        "measure": measure,
-        "unit": read.unit,
-        "bounds": [lowest, highest if math.isfinite(highest) else None],
-        "rated": rated,
-        "model": model,
-        "features": method.label,
-        "seed": seed,
-    }
+    bounds = [lowest, highest if math.isfinite(highest) else None]
+    about = {"measure": measure, "unit": read.unit, "bounds": bounds, "rated": rated}
+    return _lexicon(entries, exposure, method, about, read.provenance)
+
+
+def _lexicon(
+    entries: pl.DataFrame, exposure: Exposure, method: Method, about: dict[str, Any], ratings: Any
+) -> Lexicon:
+    made = {"model": method.model, "features": method.label, "seed": method.seed}
     origin = {"settings": exposure.settings, "inputs": exposure.provenance["inputs"]}
-    provenance = {"ratings": read.provenance, "exposure": origin}
-    lexicon = Lexicon(entries.sort("word"), settings, provenance)
-    if out is not None:
-        lexicon.save(out)
-    return lexicon
+    settings = {"lang": exposure.lang} | about | made
+    return Lexicon(entries.sort("word"), settings, {"ratings": ratings, "exposure": origin})
 
 
 def _estimates(known: Rated, exposure: Exposure, method: Method, workers: int) -> pl.DataFrame:
     rated = known.rows["word"]
     every = exposure.features["word"] if method.is_papers else exposure.words
     others = every.filter(~every.is_in(rated.implode()))
-    estimator = method.estimator(exposure, rated, others)
+    estimator = method.estimator(exposure, known, others)
     with progress("estimating", 1) as advance:
         table = estimator.estimate(known.rows, pl.concat([rated, others]), workers, advance)
     return known.bounded(table, known.rows)

@@ -54,11 +54,13 @@ def rated_words(
     for_paper: bool,
     *,
     only_words: PathLike | Iterable[str] | None = None,
+    judged: pl.Series | None = None,
     **reading: Any,
 ) -> Rated:
     """Every rated word. The paper's models take only those that have the paper's features.
 
     For them, a form that the Exposure lacks (teeth) stands for its lemma, unless that is rated too.
+    `judged` are the words that have every covariate, if a model needs those.
     """
     read = read_ratings(ratings, lang=exposure.lang, **reading)
     rows, word = read.summary.select("word", rating="mean", raters="n"), pl.col("word")
@@ -69,28 +71,34 @@ def rated_words(
         rows = rows.filter(has_row).group_by("word").mean().sort("word").with_columns(group=word)
     else:
         rows = rows.with_columns(group=headwords(rows["word"], exposure.lang))
-    if isinstance(only_words, str | OsPath):
-        only_words = read_words(only_words, lang=exposure.lang)
     if only_words is not None:
-        listed = normalise(pl.lit(pl.Series(list(only_words), dtype=pl.String)))
-        rows = rows.filter(word.is_in(listed.implode()))
+        rows = rows.filter(word.is_in(listed_words(only_words, exposure.lang).implode()))
 
-    if for_paper:
+    if judged is not None:
+        rows = rows.filter(word.is_in(judged.implode()))
+        usable, kind = rows, "in every covariate's table"
+    elif for_paper:
         usable, kind = rows.filter(has_trajectory(exposure)), "common enough for a trajectory"
     else:
         usable = rows.filter(pl.col("group").is_in(exposure.words.implode()))
-        kind = "in the corpus or its dictionary"
+        kind = "in the corpus or its dictionary" if exposure.corpus_words else "in the dictionary"
     if usable.height < FEWEST_RATED:
         raise LexageError(
             f"too few rated words are {kind}: {usable.height} of {read.summary.height:,}, and "
             f"{FEWEST_RATED} are needed; add ratings or text, and check that column "
-            f"{read.provenance['word_column']!r} is in the corpus's language ({exposure.lang})"
+            f"{read.provenance['word_column']!r} is in the right language (--lang {exposure.lang})"
         )
     if usable["rating"].n_unique() == 1:
         raise LexageError("every word has the same rating; choose another --value-column")
     log.warning("%s", read.report)
     log.warning("%s of them are %s", f"{usable.height:,}", kind)
     return Rated(rows, read)
+
+
+def listed_words(words: PathLike | Iterable[str], lang: str) -> pl.Series:
+    """A list of words, or a file of them, normalised."""
+    listed = read_words(words, lang=lang) if isinstance(words, str | OsPath) else list(words)
+    return pl.select(word=normalise(pl.lit(pl.Series(listed, dtype=pl.String)))).to_series()
 
 
 def words_to_test(

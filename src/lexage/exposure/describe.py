@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 import polars as pl
@@ -11,17 +10,17 @@ from numpy.typing import NDArray
 
 from lexage.data import bundled
 from lexage.exposure.exposure import PAPER_GROUPS, Exposure
-from lexage.language.dictionary import headwords
+from lexage.exposure.parts import word_parts
+from lexage.exposure.translations import translated
+from lexage.language.dictionary import frequencies, headwords
 from lexage.language.families import family
+from lexage.language.frequencies import as_listed, zipf
 from lexage.language.lemmas import lemmatise
-from lexage.language.readability import syllables
+from lexage.language.syllables import syllables
 from lexage.spaces.pretrained import compact
 from lexage.spaces.space import Space, unit_rows
 
 OWN_DIMENSIONS = 64
-# Just under the rarest word that wordfreq lists.
-LOWEST_FREQUENCY = 5e-9
-SHORTEST_PART, LONGEST_PART = 3, 14
 NGRAMS = (3, 4, 5)
 
 
@@ -68,10 +67,13 @@ def describe(exposure: Exposure, words: pl.Series, groups: Collection[str]) -> D
     if "dictionary" in groups:
         known = _known_words(exposure)
         parts.append(_frequencies(exposure, asked))
-        parts.append(_word_parts(asked, known))
+        parts.append(word_parts(asked, known))
         if exposure.settings["wordnet"]:
             table, bags["definition"] = _definitions(asked, known)
             parts.append(table)
+    if "translations" in groups:
+        table, vectors["english"] = translated(exposure, asked)
+        parts.append(table)
     if "spelling" in groups:
         bags["spelling"] = _ngrams(asked)
         bags["family"] = asked.select("row", term="family")
@@ -87,31 +89,12 @@ def _joined(words: pl.Series, table: pl.DataFrame) -> pl.DataFrame:
     return words.to_frame("word").join(table, on="word", how="left", maintain_order="left")
 
 
-@cache
-def frequencies(lang: str) -> pl.DataFrame:
-    """wordfreq's `form_share` of each `word`, and the `share` of all the forms that it heads."""
-    import wordfreq
-
-    listed = wordfreq.get_frequency_dict(lang) if lang in wordfreq.available_languages() else {}
-    schema = {"word": pl.String, "form_share": pl.Float64}
-    forms = pl.DataFrame({"word": list(listed), "form_share": list(listed.values())}, schema)
-    heads = forms.with_columns(word=headwords(forms["word"], lang))
-    # Summed in whole billionths, so that the order of the additions cannot matter.
-    total = (pl.col("form_share") * 1e9).round().cast(pl.Int64).sum() / 1e9
-    return forms.join(heads.group_by("word").agg(share=total), on="word", how="full", coalesce=True)
-
-
-def zipf(share: pl.Expr) -> pl.Expr:
-    """log10 of uses per billion words: 3 is once per million."""
-    return share.fill_null(0).clip(LOWEST_FREQUENCY).log10() + 9
-
-
 def _known_words(exposure: Exposure) -> pl.DataFrame:
     """`word`, `zipf` and `early` for every word that may be a part or a relative of another."""
     table = _joined(exposure.words, exposure.usage.select("word", "early_uses"))
     table = table.join(frequencies(exposure.lang), on="word", how="left", maintain_order="left")
     early = pl.col("early_uses").fill_null(0).log1p()
-    return table.select("word", zipf=zipf(pl.col("share")), early=early)
+    return table.select("word", zipf=zipf(pl.col("share"), exposure.lang), early=early)
 
 
 def _usage(exposure: Exposure, asked: pl.DataFrame) -> pl.DataFrame:
@@ -124,54 +107,24 @@ def _usage(exposure: Exposure, asked: pl.DataFrame) -> pl.DataFrame:
 
 
 def _frequencies(exposure: Exposure, asked: pl.DataFrame) -> pl.DataFrame:
-    listed = frequencies(exposure.lang)
+    lang = exposure.lang
+    listed = frequencies(lang)
     head = asked["head"]
-    in_corpus = _joined(head, exposure.usage)["uses"] / exposure.stages["words"][-1]
+    in_corpus = _joined(head, exposure.usage)["uses"] / exposure.corpus_words
+    whole = _joined(head.str.replace_all("[- ]", "") if lang == "en" else head, listed)["share"]
+    if lang != "en":  # the dictionary has a guess for those that it lists
+        in_corpus = whole.fill_null(in_corpus)
     shares = asked.with_columns(
-        own=_joined(asked["closed"], listed)["form_share"],
-        whole=_joined(head.str.replace_all("[- ]", ""), listed)["share"],
+        own=_joined(as_listed(asked["closed"], lang), listed)["form_share"],
+        whole=whole,
         # wordfreq splits compounds, so only the corpus can count them.
         compound=in_corpus.set(~head.str.contains("[- ]"), None),
     )
     return shares.select(
-        zipf=zipf(pl.max_horizontal("own", "compound")),
-        lemma_zipf=zipf(pl.max_horizontal("whole", "own", "compound")),
+        zipf=zipf(pl.max_horizontal("own", "compound"), lang),
+        lemma_zipf=zipf(pl.max_horizontal("whole", "own", "compound"), lang),
         inflected=(pl.col("word") != pl.col("lemma")) & (pl.col("word") != pl.col("head")),
     )
-
-
-def _word_parts(asked: pl.DataFrame, known: pl.DataFrame) -> pl.DataFrame:
-    """The words that each begins and ends with: happy in happiness, rain and coat in raincoat."""
-    closed, size = pl.col("closed"), pl.col("size")
-    sizes = pl.int_ranges(SHORTEST_PART, closed.str.len_chars().clip(upper_bound=LONGEST_PART + 1))
-    cuts = asked.select("row", "closed", size=sizes).explode("size").drop_nulls()
-    # A suffix may have changed the end of its stem: happi(ness), bak(er).
-    stems = known.with_columns(pl.col("word").str.replace("y$", "i").str.strip_suffix("e"))
-    stems = pl.concat([known, stems]).group_by("word").max()
-    sides = []
-    for side, cut, among in [
-        ("start", closed.str.head(size), stems),
-        ("end", closed.str.tail(size), known),
-    ]:
-        found = cuts.with_columns(word=cut).join(among.filter(pl.col("zipf") > 2.5), on="word")
-        sides.append(found.drop("word").rename({"zipf": f"{side}_zipf", "early": f"{side}_early"}))
-    starts, ends = sides
-    rest = closed.str.len_chars() - size
-    splits = starts.with_columns(size=rest).join(ends, on=["row", "size"])
-    rarer = {name: pl.min_horizontal(f"start_{name}", f"end_{name}") for name in ("zipf", "early")}
-    table = asked.select("row").join(
-        splits.group_by("row").agg(
-            parts_zipf=rarer["zipf"].max(), parts_early=rarer["early"].max()
-        ),
-        on="row",
-        how="left",
-        maintain_order="left",
-    )
-    for side, found in zip(("start", "end"), sides, strict=True):
-        longest = found.filter((size == size.max().over("row")) & (size >= rest))
-        longest = longest.select("row", f"{side}_zipf", f"{side}_early")
-        table = table.join(longest, on="row", how="left", maintain_order="left")
-    return table.drop("row")
 
 
 def _definitions(asked: pl.DataFrame, known: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:

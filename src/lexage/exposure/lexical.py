@@ -7,7 +7,7 @@ import polars as pl
 
 from lexage.corpus.curriculum import Stage
 from lexage.data import bundled
-from lexage.language.readability import syllables
+from lexage.language.syllables import syllables
 
 
 def lexical_features(stages: Sequence[Stage]) -> pl.DataFrame:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
 
 import polars as pl
 
@@ -41,6 +43,14 @@ def name_key(name: str) -> str:
     unaccented = "".join(c for c in spaced if not unicodedata.combining(c))
     undotted = re.sub(r"\b(\w)\.(?=\w\b)", r"\1", unaccented)  # S.D.
     return " ".join(re.findall(r"[^\W_]+", undotted.lower()))
+
+
+def split_column(source: str | PathLike[str]) -> tuple[Path, str | None]:
+    """`FILE:COLUMN` as its parts. A file whose name has a colon is taken whole."""
+    file, _, column = str(source).rpartition(":")
+    if Path(source).expanduser().exists() or len(file) < 2:  # one letter is a drive
+        return Path(source).expanduser(), None
+    return Path(file).expanduser(), column
 
 
 def choose_word_column(

@@ -7,6 +7,7 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError
+from lexage.files.columns import split_column
 from lexage.files.saved import PathLike
 from lexage.grading.features import OWN, split_sets
 from lexage.grading.labelled import Labelled, read_labelled
@@ -72,8 +73,8 @@ def _as_lexicon(source: Any, lang: str) -> Lexicon:
     if isinstance(source, Lexicon) or (isinstance(source, str | Path) and Path(source).is_dir()):
         return Lexicon.load(source, lang)
     column = None
-    if isinstance(source, str | Path) and not Path(source).exists() and ":" in str(source):
-        source, _, column = str(source).rpartition(":")
+    if isinstance(source, str | Path):
+        source, column = split_column(source)
     read = read_ratings(source, value_column=column, lang=lang)
     entries = (
         read.summary.select("word", value="mean", basis=pl.lit("rated")).drop_nulls().sort("word")

@@ -1,12 +1,14 @@
 """Dictionary lemmas, and which words are function words."""
 
 import re
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterator
 
 import polars as pl
 
-from lexage.data import bundled
+from lexage.data import bundled, has_bundled
 from lexage.errors import require_one_of
+from lexage.language.languages import language
 from lexage.language.search import bundled_lookup, find
 
 ENGLISH_CLITICS = re.compile(r"(?<=.)((?:n't|'(?:s|re|ve|ll|d|m)){1,4})$", re.IGNORECASE)
@@ -23,39 +25,6 @@ _CONTRACTED = {
     "wanna": "want",
     "gotta": "get",
 }
-
-
-# Everything that the paper's tagging would not call a noun, verb, adjective or adverb.
-ENGLISH_FUNCTION_WORDS = """
-a an the this that these those each every either neither some any no all both another such i me
-my mine myself you your yours yourself yourselves he him his himself she her hers herself it its
-itself we us our ours ourselves they them their theirs themselves oneself thou thee thy thine
-thyself ye ya em who whom whose which what whoever whomever whatever whichever when where why
-how whenever wherever somebody someone something anybody anyone anything nobody none nothing
-everybody everyone everything be have do can could may might must shall should will would ought
-not there and or but nor if because although though while whilst whereas whether unless until
-till since as than so yet lest about above across after against along amid amidst among amongst
-around at before behind below beneath beside besides between beyond by despite down during
-except for from in into near of off on onto out over per through throughout to toward towards
-under underneath unto up upon versus via with within without one two three four five six seven
-eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen
-twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion oh ah aha
-eh er erm um uh hm hmm mm mhm mm-hm uh-huh huh ooh yes yeah yep nope okay ok
-""".split()
-
-
-# Those that a child needs for any sentence at all.
-CORE_FUNCTION_WORDS = """
-a an the this that these those each every some any no all both another i me my mine myself you
-your yours yourself yourselves he him his himself she her hers herself it its itself we us our
-ours ourselves they them their theirs themselves who whose which what when where why how somebody
-someone something anybody anyone anything nobody none nothing everybody everyone everything be
-have do can could may might must shall should will would not there and or but if because while
-until as than so about after at before behind by down for from in into near of off on onto out
-over through to under up with without one two three four five six seven eight nine ten oh yes
-okay ok nor neither either whom such yet since though although unless whether above across against
-along among around below beneath beside between during inside towards toward upon within
-""".split()
 
 
 def require_language(lang: str) -> None:
@@ -76,9 +45,49 @@ def lemmatiser(lang: str) -> Callable[[str], str]:
     """A word that the dictionary lacks is its own lemma."""
     if lang == "en":
         return _english_lemma
+    if not has_bundled(f"lemmas/{lang}"):
+        return lambda form: unlisted_lemma(form, lang, lambda _: None)
+    table = bundled_lookup(f"lemmas/{lang}")
+
+    def listed(form: str) -> str | None:
+        lemma: str | None = table.get(form)
+        return None if lemma is None else lemma or form
+
+    return lambda form: listed(form) or unlisted_lemma(form, lang, listed)
+
+
+def unlisted_lemma(form: str, lang: str, listed: Callable[[str], str | None]) -> str:
+    """For a form that `listed` has no lemma for. The lemmatiser comes last: it is slow to load."""
+    about = language(lang)
+    if form in about.elided or not any(map(str.isalpha, form)):
+        return about.elided.get(form, form)
+    if about.elision and re.fullmatch(f"(?:{about.elision})'", form):
+        return next(filter(None, (listed(form[:-1] + vowel) for vowel in "oeai")), form)
+    if "ß" in form and (lemma := listed(form.replace("ß", "ss"))):  # as spelled before 1996
+        return lemma
+    for host in _without_pronouns(form, about.clitics):
+        if (lemma := listed(host)) and (not form.isalpha() or lemma.endswith(("r", "re"))):
+            return lemma
     from simplemma import lemmatize
 
-    return lambda word: lemmatize(word, lang).lower() if word else word
+    lemma = lemmatize(form, lang).lower().replace("_", "")
+    if lemma == form and about.diminutives:
+        stem = re.sub(f"(?<=....)(?:{about.diminutives})$", "", form)
+        bases = (
+            [stem + end for end in (form.removesuffix("s")[-1:], *"oae", "")]
+            if stem != form
+            else []
+        )
+        lemma = next(filter(None, map(listed, bases)), form)
+    return listed(lemma) or lemma
+
+
+def _without_pronouns(form: str, clitics: str) -> Iterator[str]:
+    """The verb in dit-il, mangiarlo and dándome, less one pronoun at a time."""
+    while clitics and (host := re.sub(f"(?<=..)(?:{clitics})$", "", form)) != form:
+        unstressed = unicodedata.normalize("NFD", host).replace("\u0301", "")
+        yield from (host, host + "e", unicodedata.normalize("NFC", unstressed))
+        form = host
 
 
 def _english_lemma(word: str) -> str:
@@ -100,15 +109,18 @@ def _is_in_wordnet(lemma: str) -> bool:
 
 
 def is_function_word(lemmas: pl.Expr, lang: str) -> pl.Expr:
-    """Only English has a list. In other languages every word is a content word."""
-    if lang != "en":
+    """In a language with no list, every word is a content word."""
+    if not (listed := language(lang).function_words):
         return pl.lit(False)
-    return lemmas.is_in(ENGLISH_FUNCTION_WORDS) | (lemmas.str.len_chars() == 1)
+    return lemmas.is_in(listed) | (lemmas.str.len_chars() == 1)
 
 
 def is_in_dictionary(lemmas: pl.Series, lang: str) -> pl.Series:
     if lang == "en":
         return find(lemmas, bundled("wordnet")["word"]).is_not_null()
+    if has_bundled(f"lemmas/{lang}"):
+        table = bundled(f"lemmas/{lang}")
+        return table["share"].gather(find(lemmas, table["word"])).is_not_null()
     from simplemma import is_known
 
     return pl.Series([bool(lemma) and is_known(lemma, lang) for lemma in lemmas], dtype=pl.Boolean)

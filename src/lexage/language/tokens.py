@@ -7,6 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexage.language.dictionary import is_real_word
+from lexage.language.languages import language
 from lexage.language.lemmas import is_in_dictionary
 from lexage.language.lines import Shape, line_ends
 from lexage.language.normalise import APOSTROPHES, HYPHENS, INVISIBLES, normalise
@@ -36,10 +37,6 @@ _PLAIN = "|".join(
         rf"[^\s{INVISIBLES}]",
     ]
 )
-ABBREVIATIONS = """
-mr mrs ms messrs mme mlle dr prof rev st sr jr capt col gen lt sgt gov mt vs cf fig figs eq vol
-pp al approx ca inc ltd viz
-""".split()
 
 
 @dataclass(frozen=True)
@@ -62,6 +59,8 @@ def is_word(surfaces: pl.Expr) -> pl.Expr:
 def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -> Tokens:
     """Hyphenated words and contractions stay whole, and words broken over lines are mended.
 
+    An elided word is a token with its apostrophe, so l'albero is two.
+
     With `ignore_case`, prose has the same sentences in capitals, and `"Go!" he said` is two.
     """
     if texts.is_empty():
@@ -69,7 +68,7 @@ def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -
         return Tokens(texts, np.zeros(0, np.uint32), np.zeros(0, np.bool_), *starts)
     # The added blank line ends each text's last paragraph.
     trimmed = texts.str.replace(rf"^[\s{INVISIBLES}]+", "").str.strip_chars_end()
-    by_text = (trimmed + "\n\n").str.extract_all(rf"{_token_pattern(texts)}|{_BREAKS}\s*")
+    by_text = (trimmed + "\n\n").str.extract_all(rf"{_token_pattern(texts, lang)}|{_BREAKS}\s*")
     lengths = by_text.list.len().to_numpy().astype(np.int64)
     flat = by_text.explode()
     surfaces = flat.unique(maintain_order=True)
@@ -77,7 +76,7 @@ def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -
     is_broken = surfaces.str.contains(rf"^\S+[ \t]*{_BREAKS}")
     broken = np.flatnonzero(is_broken.to_numpy()[ids]) if is_broken.any() else np.zeros(0, np.int64)
     surfaces, ids = _mended(surfaces, ids, is_broken.arg_true(), lang)
-    surface_shapes = surfaces.to_frame("s").select(_shape(pl.col("s"))).to_series().to_numpy()
+    surface_shapes = surfaces.to_frame("s").select(_shape(pl.col("s"), lang)).to_series().to_numpy()
     shapes = surface_shapes[ids]
 
     text_starts = np.cumsum(lengths) - lengths
@@ -113,11 +112,11 @@ def tokenise(texts: pl.Series, lang: str = "en", *, ignore_case: bool = False) -
 
 
 def token_spans(
-    texts: pl.Series, at: NDArray[np.int64] | slice = slice(None)
+    texts: pl.Series, at: NDArray[np.int64] | slice = slice(None), lang: str = "en"
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], pl.Series]:
     """Where `tokenise`'s tokens start and end in their texts, in characters, and what is there."""
     # Each token with the white space before it.
-    by_text = texts.str.extract_all(rf"[\s{INVISIBLES}]*(?:{_token_pattern(texts)})")
+    by_text = texts.str.extract_all(rf"[\s{INVISIBLES}]*(?:{_token_pattern(texts, lang)})")
     parts = by_text.explode(empty_as_null=False)
     passed = np.append(0, np.cumsum(parts.str.len_chars().to_numpy(), dtype=np.int64))
     counts = by_text.list.len().to_numpy().astype(np.int64)
@@ -126,10 +125,12 @@ def token_spans(
     return ends - spelled.str.len_chars().to_numpy(), ends, spelled
 
 
-def _token_pattern(texts: pl.Series) -> str:
+def _token_pattern(texts: pl.Series, lang: str) -> str:
     # Looking for addresses at every word is half as slow again, and most books have none.
     has_address = texts.str.contains(rf"@|://|(?i-u:www\.)|{_DOMAIN}").any()
-    return f"{_ADDRESS}|{_PLAIN}" if has_address else _PLAIN
+    elision = language(lang).elision
+    elided = f"(?i:{elision})['{APOSTROPHES}]" if elision else ""
+    return "|".join(filter(None, [_ADDRESS * has_address, elided, _PLAIN]))
 
 
 def _mended(
@@ -155,15 +156,19 @@ def _mended(
     return surfaces, mended.cast(pl.Enum(surfaces)).to_physical().to_numpy()[ids]
 
 
-def _shape(surface: pl.Expr) -> pl.Expr:
-    is_initial = surface.str.contains(r"^\p{L}$") & ~surface.is_in(["I", "i"])
+def _shape(surface: pl.Expr, lang: str) -> pl.Expr:
+    about = language(lang)
+    is_initial = surface.str.contains(r"^\p{L}\p{M}*$")
+    is_initial &= ~surface.str.normalize("NFC").is_in(about.last_letters.split())
+    if about.has_ordinal_stops:
+        is_initial |= surface.str.contains("^[0-9]{1,2}$")
     cases = {
         Shape.BLANK_LINE: surface.str.count_matches(rf"\r\n|{_BREAKS}") > 1,
         Shape.LINE_BREAK: surface.str.contains(rf"^{_BREAKS}"),
         Shape.FULL_STOP: surface == ".",
         Shape.WEAK_STOP: surface.str.contains(rf"""^(?:\.\.|…|{_STOPS}+["'”’»)\]])"""),
         Shape.STOP: surface.str.contains(rf"^{_STOPS}"),
-        Shape.ABBREVIATION: is_initial | surface.str.to_lowercase().is_in(ABBREVIATIONS),
+        Shape.ABBREVIATION: is_initial | normalise(surface).is_in(about.shortened),
         Shape.PAUSE: surface.str.contains(r"^[,;:\p{Pd}]"),
         Shape.LOWER_CASE: surface.str.contains(r"^\p{Ll}"),
     }

@@ -1,5 +1,6 @@
 """One figure for each of the paper's analyses."""
 
+from itertools import cycle
 from pathlib import Path
 
 import numpy as np
@@ -57,6 +58,23 @@ def importance(table: pl.DataFrame) -> Figure:
         colours=[ORANGE if r and r > 0 else BLUE for r in signs],
     )
     axes.set_title("Feature importance, and correlation with the ratings")
+    return figure
+
+
+def learning_curve(table: pl.DataFrame) -> Figure:
+    """A line for each `choice`, or for each value of another first column."""
+    figure, axes = _figure(6.5, 4.2)
+    lines = table.partition_by(table.columns[0], as_dict=True)
+    for ((name,), rows), marker in zip(lines.items(), cycle(MARKERS)):
+        axes.plot(rows["ratings"], rows["r"], marker=marker, label=name)
+    axes.set_xscale("function", functions=(np.cbrt, lambda x: x**3))
+    sizes = table["ratings"].unique().sort()
+    # Each list may stop at a size of its own, and those labels would collide.
+    ticks = sizes.filter((sizes % 10 == 0) | (len(lines) < 3))
+    axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
+    axes.set(xlabel="rated words", ylabel="held-out Pearson's r", title="Learning curve")
+    axes.grid(alpha=0.3)
+    axes.legend()
     return figure
 
 

@@ -1,52 +1,49 @@
 """What scoring needs to know of a normalised form, wherever it stands."""
 
+from functools import cache
+
 import numpy as np
 import polars as pl
 
-from lexage.data import bundled
-from lexage.language.lemmas import CORE_FUNCTION_WORDS, is_function_word
-from lexage.language.readability import syllables
+from lexage.data import bundled, has_bundled
+from lexage.language.languages import language
+from lexage.language.lemmas import is_function_word
 from lexage.language.search import find
-from lexage.language.tokens import ABBREVIATIONS, is_word
+from lexage.language.syllables import syllables
+from lexage.language.tokens import is_word
 from lexage.lexicon.lexicon import Lexicon
 from lexage.ratings.units import PER_YEAR
 from lexage.reading.respelling import is_babble, respelled
 from lexage.reading.terms import term_rows
 
 TERM_AGE = 9
+OFTEN_NAME = 0.4  # for Marco and Rose, where nothing has counted them
 
-TITLES = "mr mrs ms messrs mme mlle dr prof rev st capt lt sgt".split()
-BEFORE_NAMES = "miss sir madam uncle aunt auntie called named".split()
 # The words that Title Case leaves small.
 MINOR_WORDS = "a an the and or but as at by for from in of on to with".split()
+_ETC = ["ecc", "usw", "enz"]
 _ROMAN_NUMERAL = r"^m{0,3}(?:c[md]|d?c{0,3})(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})$"
-# English endings that names seldom have.
-_TECHNICAL = (
-    r"^[a-z-]{4,}(?:[st]ion|ity|ities|ism|[oy]sis|itis|[ae]mia|ology|graphy|ase|ome|cyte|kine|oid"
-    r"|[a-z]{3}(?:at|i[sz])(?:e|ed|ing|or)|ical|[eo][nmrtp]ic|ous|ive|ment|ness|[ae]nce|[ai]ble"
-    r"|(?:al|ed|ing|ous|ive|ent)ly)s?$"
-)
-_UNSAYABLE = (
-    rf"[^\p{{Latin}}-]|[b-df-hj-np-tv-xz]{{6}}|{'|'.join(3 * chr(c) for c in range(97, 123))}"
-)
+_UNSAYABLE = rf"[b-df-hj-np-tv-xz]{{6}}|{'|'.join(3 * chr(c) for c in range(97, 123))}"
 
 
 def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     """A row for each. After a change here, run recipes/english_forms.py."""
-    lang = lexicon.lang
+    lang, about = lexicon.lang, language(lexicon.lang)
     form, is_unknown, is_english = pl.col("form"), pl.col("age").is_null(), lang == "en"
-    is_letter = (form.str.len_chars() == 1) & form.str.contains("[b-hj-z]") & is_english
+    is_letter = form.str.contains("^[b-hj-z]$") & (is_english or is_unknown & bool(about.flesch))
     is_numeral = is_unknown & form.str.contains(_ROMAN_NUMERAL)
     counts_as_word = is_word(form) & ~is_numeral & ~is_letter
     is_function = is_function_word(pl.col("lemma"), lang) & ~is_unknown
-    is_core = pl.col("lemma").is_in(CORE_FUNCTION_WORDS) & is_english
+    is_core = pl.col("lemma").is_in(about.core_words)
     is_sayable = (
         pl.col("bare").str.contains(r"\p{L}{5}")
         & form.str.contains("[^b-df-hj-np-tv-xz]")
         & ~pl.col("bare").str.contains(_UNSAYABLE)
+        & ~pl.col("bare").str.contains(r"[^\p{Latin}-]" if about.flesch else r"[^\p{L}\p{M}-]")
         & ~pl.col("is_babble")
     )
-    is_technical = pl.col("bare").str.contains(_TECHNICAL)
+    is_technical = pl.col("bare").str.contains(rf"^[\p{{Ll}}-]{{4,}}(?:{about.endings or '$.'})s?$")
+    is_title = form.is_in(about.titles.split())
     letters = pl.col("bare").str.len_chars()
     is_late = (pl.col("age") >= TERM_AGE).fill_null(is_technical) & (pl.col("capitalised") == 0)
     unspaced = form.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
@@ -63,17 +60,18 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
             is_word=counts_as_word,
             is_function=counts_as_word & is_function,
             is_core=is_core,
-            is_minor=form.is_in(MINOR_WORDS),
-            is_label=form.is_in(TITLES) | (is_unknown & form.is_in([*ABBREVIATIONS, "etc"])),
-            is_title=form.is_in(TITLES),
+            is_minor=form.is_in(MINOR_WORDS if is_english else about.core_words),
+            is_label=is_title
+            | (is_unknown & form.is_in([*about.shortened, "etc", *_ETC * (not is_english)])),
+            is_title=is_title,
             is_dot=form == ".",
-            is_before_name=form.is_in(BEFORE_NAMES),
+            is_before_name=form.is_in(about.before_names.split()),
             is_sayable=is_sayable,
             is_technical=is_unknown & is_technical,
             # Late words that nobody is called, and those that look like no name either.
             is_late=is_late,
             is_term=is_late & (is_technical | (letters >= 9)),
-            is_article=form.is_in(["the", "a", "an"]),
+            is_article=form.is_in(about.articles.split()),
             is_colon=form == ":",
             is_stop=form.str.contains("^[.!?]"),
             # Scripts without spaces have about two characters to a word.
@@ -82,7 +80,7 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
             is_number=~counts_as_word & form.str.contains(r"\p{N}"),
             is_symbol=form.str.contains(r"^[\p{Sm}\p{Co}\p{Cc}{}\\/#&%^@\ufffd]$"),
             # A capital after one of these may just be starting something.
-            is_opening=form.str.contains(r"""^(?:["'“”„«»‹(\[:*_•|]|\p{Pd}+)$"""),
+            is_opening=form.str.contains(r"""^(?:["'“”„«»‹¿¡(\[:*_•|]|\p{Pd}+)$"""),
             syllables=syllables(form, lang) * counts_as_word,
         )
         .collect()
@@ -90,11 +88,21 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     return table.with_columns(term=term_rows(table)) if is_english else table
 
 
+@cache
+def _names(lang: str) -> pl.DataFrame:
+    """Each `form` that may be a name, sorted, with how often it is `capitalised`."""
+    if lang == "en":
+        return bundled("english_names")
+    if not has_bundled(f"lemmas/{lang}"):
+        return bundled("english_names").clear()
+    return bundled(f"lemmas/{lang}").filter("is_name").select(form="word", capitalised=OFTEN_NAME)
+
+
 def _looked_up(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     lang, per_year = lexicon.lang, PER_YEAR[lexicon.unit]
-    rows, lemmas, from_parts = lexicon.answers(forms)
+    rows, lemmas, from_parts = lexicon.answers(forms, in_text=True)
     bare = forms.str.strip_suffix("'s")
-    names = bundled("english_names") if lang == "en" else bundled("english_names").clear()
+    names = _names(lang)
     capitalised = names["capitalised"].gather(find(bare, names["form"])).fill_null(0)
     babble = np.zeros(len(forms), np.bool_)
     unknown = (rows.is_null() & (lang == "en")).arg_true()

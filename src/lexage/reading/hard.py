@@ -92,7 +92,7 @@ def hard_uses(
             "%s: skipped, since it does not seem to be in %s; give --lang", name, vocabulary.lang
         )
     at = np.flatnonzero(hardness.flags(words) & ~is_foreign.to_numpy()[words.text])
-    starts, ends, spelled = token_spans(texts, at)
+    starts, ends, spelled = token_spans(texts, at, vocabulary.lang)
 
     types = words.types.select("form", "lemma", "entry", "age", "is_compound")[words.tokens.ids[at]]
     entries = vocabulary.lexicon.entries.select(pl.all().gather(types["entry"]))

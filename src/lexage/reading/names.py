@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexage.corpus.types import CAPITALISE_ALL_NOUNS
+from lexage.language.languages import language
 from lexage.language.tokens import Tokens
 from lexage.reading.vocabulary import Case
 
@@ -30,8 +30,7 @@ def find_names(tokens: Tokens, types: pl.DataFrame, lang: str) -> Names:
     kind = {column.name: column.to_numpy() for column in types if column.dtype != pl.String}
     case, is_word, is_unknown = kind["case"], kind["is_word"], np.isnan(kind["age"])
     could_be = is_word & ~kind["is_function"] & (case >= Case.CAPITALISED)
-    if lang in CAPITALISE_ALL_NOUNS:
-        could_be &= is_unknown
+    nouns_too = language(lang).capitalises_nouns
     at = np.flatnonzero(could_be[ids])
     text = _owners(tokens.text_starts, at)
     first, last = tokens.text_starts[text], np.append(tokens.text_starts[1:], len(ids))[text] - 1
@@ -49,12 +48,16 @@ def find_names(tokens: Tokens, types: pl.DataFrame, lang: str) -> Names:
     is_term = is_alone & (
         kind["is_term"][own] | (kind["is_late"][own] & kind["is_article"][before])
     )
+    if nouns_too:  # a known word is a name only after a title, and an article marks a noun
+        is_term = ~is_unknown[own] | kind["is_technical"][own] | kind["is_article"][before]
+        is_titled |= kind["is_before_name"][before] & ~kind["is_article"][earlier] & ~opens
     is_sure = (is_titled | (is_plain & (case[own] == Case.CAPITALISED) & ~is_term)) & ~opens
     is_sure |= case[own] == Case.MIXED
 
     is_likely_place = opens | kind["is_before_name"][before]
     is_likely = kind["capitalised"][own] >= np.where(is_likely_place, AT_START, ELSEWHERE)
-    is_likely |= is_unknown[own] & ~kind["is_technical"][own] & (is_likely_place | is_plain)
+    is_strange = is_unknown[own] & ~kind["is_technical"][own] & ~(is_term & nouns_too)
+    is_likely |= is_strange & (is_likely_place | is_plain)
     # What opens sentences again and again may be a character, or a speaker in a play.
     is_character = opens & ((kind["capitalised"][own] > 0) | kind["is_colon"][after])
     is_likely |= _counts(keys, keys[is_character]) > 1

@@ -17,6 +17,7 @@ from lexage.reading.vocabulary import Vocabulary
 class RunningWords:
     """Every array has an item for each token. `types` has a row for each of `tokens.surfaces`."""
 
+    lang: str
     tokens: Tokens
     types: pl.DataFrame
     is_word: Flags
@@ -75,4 +76,5 @@ def aged(tokens: Tokens, vocabulary: Vocabulary) -> RunningWords:
     )
     age[unknown[is_late.to_series().to_numpy()]] = vocabulary.late_age
     age[is_name] = np.nan
-    return RunningWords(tokens, types, is_word[ids], is_name, is_sure_name, is_unknown, age)
+    flags = (is_word[ids], is_name, is_sure_name, is_unknown)
+    return RunningWords(vocabulary.lang, tokens, types, *flags, age)

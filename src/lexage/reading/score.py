@@ -10,7 +10,8 @@ import polars as pl
 from lexage.errors import LexageError, require_one_of
 from lexage.files.output import whole
 from lexage.files.saved import PathLike
-from lexage.language.readability import flesch_reading_ease
+from lexage.language.languages import language
+from lexage.language.readability import flesch_reading_ease, gulpease
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import side_by_side
 from lexage.reading import status
@@ -104,17 +105,18 @@ def _of_whole_texts(tallies: Iterable[tuple[Batch, Tally]]) -> Iterator[tuple[Ba
 
 def _table(tally: Tally, rows: pl.DataFrame, percentile: float, lang: str) -> pl.DataFrame:
     totals = tally.totals
-    flesch = flesch_reading_ease(
-        *(totals[c].to_numpy() for c in ("words", "sentences", "syllables"))
-    )
+    sizes = (totals["words"].to_numpy(), totals["sentences"].to_numpy())
+    formulas = {"flesch": flesch_reading_ease(*sizes, totals["syllables"].to_numpy(), lang)}
+    if lang == "it":
+        formulas["gulpease"] = gulpease(*sizes, totals["letters"].to_numpy())
     figures = tally.ages(vocabulary_age=percentile, floor=FLOOR_PERCENTILE)
     figures = figures.hstack(totals).with_columns(rows["id"], rows["problem"])
     figures = figures.with_columns(
         *level_columns(figures, bundled_levels(lang)),
-        flesch=pl.Series(flesch, nan_to_null=True) if lang == "en" else pl.lit(None, pl.Float64),
+        **{name: pl.Series(scores, nan_to_null=True) for name, scores in formulas.items()},
         unknown_words=tally.unknown_words(),
         is_scored=status.why_unscored().is_null(),
-        status=status.status(has_function_words=lang == "en"),
+        status=status.status(has_function_words=bool(language(lang).function_words)),
     )
     hard = []
     if "hard_words" in totals.columns:
@@ -123,7 +125,7 @@ def _table(tally: Tally, rows: pl.DataFrame, percentile: float, lang: str) -> pl
     measures = [
         pl.col("mean_age", "sd_age", "vocabulary_age").round(2),
         pl.col(COLUMNS),
-        pl.col("flesch").round(1),
+        pl.col(*formulas).round(1),
         *hard,
     ]
     is_read = pl.col("problem").is_null()

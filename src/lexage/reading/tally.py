@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lexage.reading.running import RunningWords
 
+_LETTERS = pl.col("form").str.count_matches(r"\p{L}") * pl.col("is_word")
 AGE_BITS = 16  # of a key; they hold hundredths of a year
 
 
@@ -29,6 +30,7 @@ def count_totals(words: RunningWords, is_hard: NDArray[np.bool_] | None = None) 
         "stops": words["is_stop"],
         "symbols": words["is_symbol"],
         "syllables": words["syllables"],
+        **({"letters": words.of_types(_LETTERS)} if words.lang == "it" else {}),
     } | ({} if is_hard is None else {"hard_words": is_hard})
     totals = {name: words.per_text(values) for name, values in counts.items()}
     if words.types["more_words"].max():

@@ -18,6 +18,7 @@ from lexage.errors import LexageError, require_one_of
 from lexage.files.decoding import COMPRESSIONS
 from lexage.files.output import write_table
 from lexage.files.saved import PathLike
+from lexage.language.languages import language as described
 from lexage.lexicon.lexicon import Lexicon
 from lexage.reading.inputs import SUFFIXES
 from lexage.reading.texts import Texts, read_texts
@@ -27,21 +28,13 @@ from lexage.web.views import DEFAULT_AGE, text_views
 HOST = "127.0.0.1"
 UPLOAD_MEGABYTES = 25
 WORDS_SHOWN = 1000
-LANGUAGES = {
-    "en": "English",
-    "it": "Italiano",
-    "de": "Deutsch",
-    "fr": "Français",
-    "es": "Español",
-    "nl": "Nederlands",
-}
 POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'; form-action 'self'"
 
 
 def create_app(lexicon: PathLike | Lexicon | None = None) -> Flask:
     """`lexicon` takes the place of the bundled one for its language."""
     own = {} if lexicon is None else {(loaded := Lexicon.load(lexicon)).lang: loaded}
-    languages = list(dict.fromkeys([*own, *bundled_languages("lexicon")]))
+    languages = list(dict.fromkeys([*own, "en", *bundled_languages("lexicon")]))
     app = Flask(__name__, static_folder=STATIC)
     app.config.update(
         MAX_CONTENT_LENGTH=UPLOAD_MEGABYTES << 20,
@@ -65,7 +58,7 @@ def create_app(lexicon: PathLike | Lexicon | None = None) -> Flask:
 
     @app.get("/")
     def page() -> str:
-        names = {code: LANGUAGES.get(code, code) for code in languages}
+        names = {code: described(code).name or code for code in languages}
         return render("page.html", languages=names, age=DEFAULT_AGE, megabytes=UPLOAD_MEGABYTES)
 
     @app.post("/text")

@@ -24,7 +24,9 @@ Rows = NDArray[np.int64] | slice
 
 # Where learning starts, for ratings of variance 1. Chosen on the tuning third of the words alone.
 SCALES = {
-    "inflected": 0.28,
+    "inflected|abroad.*": 0.28,
+    "transfer|.*_age": 0.06,
+    "covariate_.*|english_.*|.*_weight|family_zipf": 0.085,
     "prior|context_.*|zipf|lemma_zipf": 0.13,
     "syllables|cosine_.*|parts_early|family_early_uses": 0.065,
     "range_.*|early_uses|start_early|gloss_early": 0.025,
@@ -35,6 +37,7 @@ SCALES = {
 EASIEST_SOURCE_SCALE = 0.06
 WEIGHTS = {
     "encoder": 0.3,
+    "english": 0.03,
     "vectors": 0.035,
     "corpus": 0.007,
     "definition": 0.005,
@@ -44,6 +47,8 @@ WEIGHTS = {
 # Without an encoder, the other kinds of meaning have more to explain.
 WITHOUT_ENCODER = 5
 SHARPNESS, LEVEL, SHARE, NOISE_FLOOR, RATER_NOISE = 0.45, 0.3, 0.85, 0.01, 0.09
+# What ages transferred from other languages leave unexplained is more local, and noisier.
+AFTER_TRANSFER = 1.5, 0.9, 0.35
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,12 @@ class Inputs:
 
     def __len__(self) -> int:
         return len(self.table)
+
+    @property
+    def trend(self) -> Matrix:
+        """Ones, and other models' estimates. Far from rated words, only these count."""
+        columns = [i for i, name in enumerate(self.columns) if name in ("prior", "transfer")]
+        return np.asarray(np.c_[np.ones(len(self), np.float32), self.table[:, columns]])
 
     def __getitem__(self, rows: Rows) -> "Inputs":
         vectors = {name: matrix[rows] for name, matrix in self.vectors.items()}
@@ -101,10 +112,21 @@ class Kernel:
         by_source = [i for i, name in enumerate(inputs.columns) if re.match("uses_|range_", name)]
         for i in by_source[:2]:
             scales[i] = EASIEST_SOURCE_SCALE
-        factor = 1 if "encoder" in inputs.vectors else WITHOUT_ENCODER
+        is_transferred = "transfer" in inputs.columns
+        factor = 1 if "encoder" in inputs.vectors and not is_transferred else WITHOUT_ENCODER
         weights = [factor * WEIGHTS[name] for name in (*inputs.vectors, *inputs.bags)]
-        sharpness = [SHARPNESS] * len(inputs.vectors)
-        values = [*scales, *weights, *sharpness, LEVEL, SHARE, NOISE_FLOOR, RATER_NOISE]
+        sharp, level, floor = AFTER_TRANSFER if is_transferred else (SHARPNESS, LEVEL, NOISE_FLOOR)
+        if is_transferred:
+            weights = [min(weight, factor * WEIGHTS["english"]) for weight in weights]
+        values = [
+            *scales,
+            *weights,
+            *[sharp] * len(inputs.vectors),
+            level,
+            SHARE,
+            floor,
+            RATER_NOISE,
+        ]
         return cls(np.array(values), (len(scales), len(inputs.vectors), len(inputs.bags)))
 
     @property

@@ -56,7 +56,8 @@ def posterior(
     rng = np.random.default_rng(seed)
     usual = np.nanmedian(raters) if np.isfinite(raters).any() else 1.0
     scarcity = np.nan_to_num(usual / raters, nan=1.0)
-    trend, target_trend = _trend(rated, ratings, targets)
+    line = np.linalg.lstsq(rated.trend.astype(float), ratings)[0]
+    trend, target_trend = rated.trend @ line, targets.trend @ line
     unit = (ratings - trend).std() or 1.0
     standard = (ratings - trend) / unit
     kernel = learn(rated, standard, scarcity, rng)
@@ -112,14 +113,6 @@ def _signs(words: Inputs, estimates: Floats) -> Floats:
     """What tells how far off an estimate may be: rare words and late words are harder."""
     columns = [i for i, name in enumerate(words.columns) if name in ("zipf", "uses")]
     return np.column_stack([estimates, words.table[:, columns]])
-
-
-def _trend(rated: Inputs, ratings: Floats, targets: Inputs) -> tuple[Floats, Floats]:
-    """What far from any rated word the estimate returns to: the mean, or a line on the prior."""
-    columns = [i for i, name in enumerate(rated.columns) if name == "prior"]
-    own, other = (np.c_[np.ones(len(x)), x.table[:, columns]] for x in (rated, targets))
-    line = np.linalg.lstsq(own, ratings)[0]
-    return own @ line, other @ line
 
 
 def _estimates(kernel: Kernel, blocks: list[Inputs], weights: Floats, targets: Inputs) -> Floats:

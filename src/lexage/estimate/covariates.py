@@ -1,0 +1,100 @@
+"""Any tables of words and numbers, as features: frequency lists, concreteness, imageability."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from os import PathLike as OsPath
+from typing import Any
+
+import polars as pl
+
+from lexage.errors import LexageError
+from lexage.exposure.links import wordnet_links
+from lexage.files.columns import choose_value_column, choose_word_column, split_column
+from lexage.files.frames import as_frame
+from lexage.files.tables import frame_table, read_table
+from lexage.language.dictionary import dictionary_words, headwords, lemma_zipf
+from lexage.progress import counted, log
+from lexage.ratings.rows import judged_rows
+
+ZIPF = "zipf"
+# A table with this few columns of numbers gives them all, as megahr's gives both of its ratings.
+MOST_COLUMNS = 2
+# Only counts run to this many times their median.
+COUNT_RATIO = 50
+
+# A path, with `:COLUMN` after it if need be; a frame; or `zipf`, for wordfreq's frequency.
+Sources = Iterable[Any] | str | OsPath[str] | pl.DataFrame | None
+
+
+def read_covariates(own: Sources, english: Sources, lang: str) -> pl.DataFrame | None:
+    """`word`, and a column for each covariate. `english` ones are carried over by WordNet."""
+    tables = [table for source in _listed(own) for table in _columns(source, lang)]
+    for source in _listed(english):
+        tables += [carried(table, lang) for table in _columns(source, "en")]
+    names = [table.columns[1] for table in tables]
+    for name in {name for name in names if names.count(name) > 1}:
+        raise LexageError(f"two covariates are called {name!r}; give each once, or rename one")
+    for name, table in zip(names, tables, strict=True):
+        log.info("covariate %s: %s", name, counted(table.height, "word"))
+    if not tables:
+        return None
+    return reduce(lambda a, b: a.join(b, "word", "full", coalesce=True), tables).sort("word")
+
+
+def is_count(name: str) -> bool:
+    return name.removeprefix("english ").startswith("ln ")
+
+
+def carried(english: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """From English `word` and a value, to each translation's weighted mean."""
+    name, weight = english.columns[1], pl.col("weight")
+    values = english.select(english="word", value=name)
+    links = wordnet_links(lang).join(values, "english", maintain_order="left")
+    mean = (pl.col("value") * weight).sum() / weight.sum()
+    return links.group_by("word", maintain_order=True).agg(mean.alias(f"english {name}"))
+
+
+def _listed(sources: Sources) -> list[Any]:
+    is_one = isinstance(sources, str | OsPath) or as_frame(sources) is not None
+    return [sources] if is_one else list(sources or [])  # type: ignore[arg-type]
+
+
+def _columns(source: Any, lang: str) -> Iterator[pl.DataFrame]:
+    """Each has `word` and one value."""
+    if isinstance(source, str | OsPath) and str(source) == ZIPF:
+        lemmas = dictionary_words(lang)
+        yield pl.DataFrame({"word": lemmas, ZIPF: lemma_zipf(lemmas, lang)})
+        return
+    if (frame := as_frame(source)) is not None:
+        table, label, wanted = frame_table(frame, "a covariate"), "", None
+    else:
+        path, wanted = split_column(source)
+        table, label = read_table(path, lang=lang), path.name.partition(".")[0]
+    try:
+        words = choose_word_column(table.cells, table.textual, table.place, None, lang)
+        columns = [name for name in table.numeric if name != words]
+        if wanted is not None or not columns:
+            columns = [choose_value_column(table.cells.columns, columns, table.place, wanted, "")]
+    except LexageError as error:
+        cause = str(error).replace("--value-column", "the column")
+        raise LexageError(cause.replace("Give --word-column", "Call it 'word'")) from error
+    if label and len(columns) > MOST_COLUMNS:
+        raise LexageError(
+            f"{table.place}: which column is the covariate? Give FILE:COLUMN, with one of "
+            + ", ".join(map(repr, columns))
+        )
+    for column in columns:
+        rows = judged_rows(table, words, column, None, [], None)
+        name = f"{label}:{column}" if label and len(table.numeric) > 1 else label or column
+        yield _by_word(rows.filter(pl.col("problem").is_null()), name, lang)
+
+
+def _by_word(rows: pl.DataFrame, name: str, lang: str) -> pl.DataFrame:
+    """Counts are summed by lemma, and their logarithm is taken. Anything else is averaged."""
+    value, given = pl.col("rating"), pl.col("rating").filter(pl.col("rating") > 0)
+    are_counts = (value.min() >= 0) & (value.max() > COUNT_RATIO * given.median())
+    if not rows.select(are_counts).item():
+        return rows.group_by("word", maintain_order=True).agg(value.mean().alias(name))
+    rows = rows.filter(value > 0)
+    rows = rows.with_columns(word=headwords(rows["word"], lang))
+    return rows.group_by("word", maintain_order=True).agg(value.sum().log().alias(f"ln {name}"))
