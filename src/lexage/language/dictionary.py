@@ -11,6 +11,7 @@ from lexage.language.readings import commonest_readings, lemma_shares
 from lexage.language.search import bundled_lookup, find
 
 MOST_FORMS = 200_000
+ONE_LETTER_WORD = 1e-3  # a letter this common is a word
 
 
 def dictionary_words(lang: str) -> pl.Series:
@@ -24,7 +25,8 @@ def _lemmas(lang: str) -> pl.DataFrame:
     if has_bundled(f"lemmas/{lang}"):
         return bundled(f"lemmas/{lang}").drop_nulls("share").select("word", "share")
     forms = listed_forms(lang).head(MOST_FORMS)
-    forms = forms.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}'-]+$"))
+    is_letter = (pl.col("word").str.len_chars() == 1) & (pl.col("form_share") < ONE_LETTER_WORD)
+    forms = forms.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}'-]*$") & ~is_letter)
     if not has_bundled(f"translations/{lang}"):
         return forms.rename({"form_share": "share"}).clear()
     vouched = bundled(f"translations/{lang}")["word"].unique()

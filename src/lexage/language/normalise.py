@@ -15,4 +15,5 @@ _PLAIN = (
 def normalise(words: pl.Expr) -> pl.Expr:
     """Lower case, Unicode NFKC, plain apostrophes and hyphens, single spaces. Accents stay."""
     plain = words.str.replace_many(_PLAIN).str.normalize("NFKC").str.to_lowercase()
+    plain = plain.str.replace_all("i\u0307", "i", literal=True)  # from Turkish İ
     return plain.str.replace_all(r"\s+", " ").str.strip_chars()

@@ -70,7 +70,7 @@ def _readings(forms: list[str], vouched: Collection[str], lang: str) -> tuple[Re
         form: {
             lemma.lower().replace("_", "")  # Dutch has op_vangen
             for spelling in ((form, form.capitalize()) if has_capitals else (form,))
-            if (lemma := listed.get(spelling)) and (has_capitals or lemma.islower())
+            if (lemma := listed.get(spelling)) and (has_capitals or lemma == lemma.lower())
         }
         for form in forms
     }

@@ -38,7 +38,7 @@ class Index:
         if form is None:
             return None, None, False
         row = self._row(form, in_text)
-        if row is None and not (form.isascii() and form.isalpha()):
+        if row is None and (self.lang == "tr" or not (form.isascii() and form.isalpha())):
             for spelling in self._spellings(form):
                 if spelling != form and (row := self._row(spelling, in_text)) is not None:
                     break
@@ -79,6 +79,8 @@ class Index:
             parts = unicodedata.normalize("NFD", plain)
             plain = "".join(part for part in parts if unicodedata.category(part)[0] != "M")
         yield plain
+        if self.lang == "tr":  # its capital I is ı, which lower case made an i
+            yield from (plain.replace("i", "ı", 1), plain.replace("i", "ı"))
         if self.about.elision:
             yield re.sub(f"^(?:(?:{self.about.elision})' ?)+", "", plain)
         if compound := _COMPOUND.match(plain):
