@@ -2,12 +2,16 @@
 
     PYTHONPATH=recipes python benchmarks/languages.py DATA WORK [PART...]
 
-The parts are accuracy, transfer, learning, suggest, late, russo and texts. `accuracy` needs the
-`encoder` extra, and reuses what the recipes left in WORK.
+The parts are accuracy, transfer, learning, suggest, late, russo, texts and speed. `accuracy` needs
+the `encoder` extra, and reuses what the recipes left in WORK.
 """
 
 import logging
+import re
+import subprocess
 import sys
+import time
+from collections.abc import Callable
 from pathlib import Path
 from zlib import crc32
 
@@ -183,7 +187,46 @@ def texts(data: Path, work: Path) -> pl.DataFrame:
     return table.drop("within_one", "rho", "n")
 
 
-PARTS = (accuracy, transfer, learning, suggest, late, russo, texts)
+def speed(data: Path, work: Path) -> pl.DataFrame:
+    """Seconds, in Python once its tables are loaded, and for whole commands."""
+    import textstat
+
+    def seconds(run: Callable[..., object], *arguments: object, **options: object) -> float:
+        started = time.perf_counter()
+        run(*arguments, **options)
+        return time.perf_counter() - started
+
+    def peer(texts: list[str]) -> None:
+        for text in texts:
+            textstat.gulpease_index(text), textstat.flesch_reading_ease(text)
+
+    textstat.set_lang("it")
+    first, *novels = pl.read_parquet(data / "corpora" / "it" / "novels.parquet")["text"][:21]
+    articles = pl.read_parquet(data / "corpora" / "it" / "vikidia.parquet")["text"].to_list()
+    lexage.score([first], lang="it"), peer([first])
+    rows = [
+        (f"{name}, {sum(len(text.split()) for text in texts):,} words", *timed)
+        for name, texts in {"novels": novels, "articles": articles}.items()
+        for timed in [(seconds(lexage.score, texts, lang="it"), seconds(peer, texts))]
+    ]
+    (page := work / "page.txt").write_text(first[5000:7000], "utf-8")
+    ratings, out = data / "norms" / "it" / "itaoa2019.xlsx", work / "timed.lexicon"
+    for command in (
+        "word gatti --lang it",
+        "word Hasenmama --lang de",
+        f"score {page} --lang it",
+        f"evaluate {ratings} --lang it",
+        f"fit {ratings} --lang it --out {out}",
+        f"fit --lang pt --out {out}",
+        "fit --suggest 500 --lang pt",
+    ):
+        whole = [sys.executable, "-m", "lexage", *command.split()]
+        taken = seconds(subprocess.run, whole, check=True, capture_output=True)
+        rows.append((re.sub(r"\S*/", "", command), taken, None))
+    return pl.DataFrame(rows, ["task", "lexage", "textstat"], orient="row")
+
+
+PARTS = (accuracy, transfer, learning, suggest, late, russo, texts, speed)
 
 
 def main(data: str, work: str, *names: str) -> None:

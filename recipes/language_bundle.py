@@ -18,11 +18,12 @@ from language_neighbours import ENCODER
 import lexage
 from lexage.data import FOLDER
 from lexage.exposure.pretrained import Pretrained
-from lexage.language.dictionary import dictionary_words
+from lexage.language.dictionary import dictionary_words, lemma_zipf
 from lexage.language.languages import language
 
 # The corpora are small, so their vectors are short.
 DIMENSIONS = {"it": 100, "fr": 32}
+LACKING_BASICS, BASIC_ZIPF = ["nl"], 3.0
 SPOKEN_TO_CHILDREN = {"it": "norms/it/childes-counts.csv:word_count"}
 
 
@@ -49,10 +50,24 @@ def with_early_grammar(entries: pl.DataFrame, lang: str) -> pl.DataFrame:
     return entries.with_columns((pl.col("value", "low", "high") * lowered).round(2))
 
 
+def with_early_basics(entries: pl.DataFrame, lang: str) -> pl.DataFrame:
+    """Where the list skips the basic words, an unrated common one is no later than it is abroad.
+
+    The Dutch list lacks maan, bal and wonen, so its common words are late ones of their kind.
+    """
+    abroad = lexage.fit(lang=lang).entries.select("word", "value", "low", "high")
+    own = entries.join(abroad, "word", suffix="_abroad", maintain_order="left")
+    is_basic = (own["basis"] == "estimated") & (lemma_zipf(own["word"], lang) >= BASIC_ZIPF)
+    earlier = own.filter(is_basic & (pl.col("value_abroad") < pl.col("value")))
+    return entries.update(abroad.join(earlier, "word", "semi"), on="word")
+
+
 def build_lexicon(data: Path, work: Path, lang: str) -> None:
     options = all_that_it_has(data, work, lang)
     lexicon = lexage.fit(pooled_ratings(data, lang), rated="smooth", **options)
     entries = lexicon.entries.filter(pl.col("word").is_in(dictionary_words(lang).implode()))
+    if lang in LACKING_BASICS:
+        entries = with_early_basics(entries, lang)
     replace(lexicon, entries=with_early_grammar(entries, lang)).save(FOLDER / f"{lang}.lexicon")
 
 

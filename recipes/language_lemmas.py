@@ -32,7 +32,7 @@ COMMON = 1.5e-7
 SHORTEST_GUESS = 6
 # Hunspell lists some inflections as stems.
 INFLECTED_STEMS = {"it": "isc[oeia]$|[aiu]t[oa]$|ica$"}
-COMPOUND_SHARE = 0.05
+FAR_RARER = 10
 MOSTLY_NAME, PLAIN_ENGLISH = 0.3, 5e-5
 
 Lemmas = dict[str, str]
@@ -76,6 +76,12 @@ def german_names(vouched: set[str], spelled: set[str]) -> set[str]:
             continue
         noun = lemma.lower()
         is_loan = noun not in listed and (is_learned(noun) or (is_inflected and len(noun) > 6))
+        is_loan |= (
+            noun not in listed
+            and bool(re.search(f".{{4}}(?:{language('de').endings})$", noun))
+            and not is_international(noun, "de")
+            and not noun.endswith("us")
+        )
         if is_loan or (is_inflected and not is_international(noun, "de")):
             real.add(noun)
     # A compound with no plural (Kanonenfutter) ends in a noun.
@@ -99,6 +105,22 @@ def sharp_spellings(lemma_of: Lemmas, spelled: set[str]) -> Lemmas:
 def unaccented(form: str) -> str:
     plain = form.replace("œ", "oe").replace("æ", "ae").replace("ß", "ss")
     return "".join(c for c in unicodedata.normalize("NFD", plain) if not unicodedata.combining(c))
+
+
+def usual_spellings(lemma_of: Lemmas, rated: set[str], lang: str) -> Lemmas:
+    """Rare readings that hide a common word: caffe is caffè, and ratones are no form of ratonar."""
+    found = {}
+    for form, lemma in lemma_of.items():
+        others = {unaccented(form)} - {form} if "ñ" not in form and lang != "de" else set()
+        for other in others & lemma_of.keys():
+            is_rare = shares(lang).get(other, 0) * FAR_RARER < shares(lang).get(form, 0)
+            if "œ" in form or (is_rare and other not in rated):
+                found[other] = lemma
+        if form.endswith("ón") and shares(lang).get(form, 0) > shares(lang).get(
+            form[:-2] + "onar", 0
+        ):
+            found[form[:-2] + "ones"] = lemma
+    return found
 
 
 def other_spellings(lemma_of: Lemmas, unread: list[str], lang: str) -> Lemmas:
@@ -143,24 +165,26 @@ def is_learned(form: str) -> bool:
     return len(form) > 3 and form in common_nouns() and shares("en").get(form, 0) < PLAIN_ENGLISH
 
 
+def is_name_abroad(form: str) -> bool:
+    return form in english_names() and shares("en").get(form, 0) > COMMON
+
+
+@cache
+def english_names() -> set[str]:
+    return set(bundled("english_names").filter(pl.col("capitalised") > MOSTLY_NAME)["form"])
+
+
 @cache
 def common_nouns() -> set[str]:
-    names = bundled("english_names").filter(pl.col("capitalised") > MOSTLY_NAME)["form"]
-    return {*dictionary_words("en")} - {*names, *bundled("wordnet").filter("capitalised")["word"]}
+    return {*dictionary_words("en")} - {
+        *english_names(),
+        *bundled("wordnet").filter("capitalised")["word"],
+    }
 
 
 def hunspell_stems(shared: Path, lang: str) -> set[str]:
     lines = (shared / "hunspell" / f"{lang}_{lang.upper()}.dic").read_text("utf-8").splitlines()
     return {re.split(r"[/\s]", line)[0] for line in lines}
-
-
-def with_compounds(totals: pl.DataFrame, hyphenated: set[str], lang: str) -> pl.DataFrame:
-    """wordfreq splits peut-être, so it is taken to be some share of its rarer part."""
-    words = sorted(hyphenated)
-    rarer = [min(shares(lang).get(part, 0) for part in re.split("[-']", word)) for word in words]
-    guessed = pl.DataFrame({"word": words, "share": rarer}, totals.schema)
-    guessed = guessed.with_columns((pl.col("share") * COMPOUND_SHARE).round_sig_figs(2))
-    return pl.concat([totals, guessed]).group_by("word").max()
 
 
 def corrections(lang: str) -> Lemmas:
@@ -174,9 +198,10 @@ def lemmas_of_forms(forms: pl.DataFrame, rated: set[str], shared: Path, lang: st
     vouched = rated | {w for w in linked if w in spelled or not is_international(w, lang)}
     fixed = corrections(lang)
     names = german_names(vouched, spelled) if lang == "de" else set()
-    read = commonest_readings(forms, vouched, lang).drop_nulls()
+    read = commonest_readings(forms, vouched, lang, guess=True).drop_nulls()
     lemma_of = {f: lemma for f, _, lemma in read.rows() if lemma not in names and len(lemma) > 1}
     lemma_of = sharp_spellings(lemma_of, spelled)
+    lemma_of |= usual_spellings(lemma_of, rated, lang)
     lemma_of |= {word: word for word in language(lang).function_words}
     lemma_of |= {lemma: lemma for lemma in fixed.values() if lemma} | fixed
     lemma_of = {form: lemma for form, lemma in lemma_of.items() if lemma_of.get(lemma, lemma)}
@@ -191,6 +216,8 @@ def lemmas_of_forms(forms: pl.DataFrame, rated: set[str], shared: Path, lang: st
     stems = hunspell_stems(shared, lang)
     if lang == "de":  # its stems include the first parts of compounds
         stems &= spelled
+    if lang == "nl":  # and these include words marked for stress
+        stems = {stem for stem in stems if not re.search("[áíóú]|éé", stem)}
     return lemma_of | unlisted_words(lemma_of, unread, spelled, stems, lang)
 
 
@@ -202,7 +229,6 @@ def lemma_table(data: Path, shared: Path, lang: str) -> pl.DataFrame:
     table = forms.join(table, on="word", how="full", coalesce=True)
     totals = lemma_shares(table.with_columns(pl.col("form_share").fill_null(0)))
     always = {*rated, *filter(None, fixed.values()), *language(lang).function_words}
-    totals = with_compounds(totals, {lemma for lemma in fixed.values() if "-" in lemma}, lang)
     table = table.join(pl.DataFrame({"word": sorted(always)}), "word", "full", coalesce=True)
     table = table.join(totals, on="word", how="full", coalesce=True)
     word, lemma = pl.col("word"), pl.coalesce("lemma", "word")
@@ -212,11 +238,18 @@ def lemma_table(data: Path, shared: Path, lang: str) -> pl.DataFrame:
     default = pl.Series([unlisted_lemma(form, lang, stored.get) for form in table["word"]])
     table = table.filter(is_stored | (pl.col("lemma") != default))
     other = pl.when(lemma != word).then(lemma).otherwise(pl.lit(""))
-    stems = hunspell_stems(shared, lang) if lang != "de" else set()
-    is_name = [
-        form.capitalize() in stems and is_international(form, lang) for form in table["word"]
-    ]
-    return table.select("word", lemma=other, share=share, is_name=pl.Series(is_name)).sort("word")
+    table = table.select("word", lemma=other, share=share).sort("word")
+    return table.with_columns(is_name=may_be_names(table, shared, lang))
+
+
+def may_be_names(table: pl.DataFrame, shared: Path, lang: str) -> pl.Series:
+    """The common forms that are no words, and the words that a spelling list capitalises."""
+    is_no_word = table["share"].is_null() & (table["lemma"] == "")
+    if lang == "de":  # any noun is capitalised, and some are missing
+        return is_no_word & pl.Series([is_name_abroad(form) for form in table["word"]])
+    stems = hunspell_stems(shared, lang)
+    is_listed = [form.capitalize() in stems or is_name_abroad(form) for form in table["word"]]
+    return is_no_word | pl.Series(is_listed)
 
 
 def main(data: str, shared: str, *languages: str) -> None:

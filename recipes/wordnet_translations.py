@@ -12,8 +12,9 @@ import polars as pl
 from nltk.corpus import wordnet
 
 from lexage.data import FOLDER, bundled
+from lexage.exposure.links import FREQUENCY_GAP
 from lexage.language.dictionary import dictionary_words, headwords
-from lexage.language.frequencies import as_listed, has_small_list, listed_forms
+from lexage.language.frequencies import as_listed, has_small_list, listed_forms, zipf
 from lexage.language.languages import language
 from lexage.language.normalise import normalise
 
@@ -56,6 +57,7 @@ SOURCES = {
 }
 PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adjective", "s": "adjective", "r": "adverb"}
 MOST_LINKS = 4
+WIKTIONARY_VOTES = 4  # it gives the usual translation, and a wordnet gives every one
 CORPORA = Path(os.environ["NLTK_DATA"], "corpora")
 
 
@@ -64,7 +66,9 @@ def english_senses() -> pl.DataFrame:
     rows = []
     for synset in wordnet.all_synsets():
         key = f"{synset.offset():08}-{synset.pos().replace('s', 'a')}"
-        for place, lemma in enumerate([] if synset.instance_hypernyms() else synset.lemmas()):
+        for place, lemma in enumerate(synset.lemmas()):
+            if synset.instance_hypernyms() and not lemma.name().islower():  # the moon is a word
+                continue
             sense = wordnet.synsets(lemma.name(), synset.pos().replace("s", "a")).index(synset)
             name, pos = lemma.name().replace("_", " "), PARTS_OF_SPEECH[synset.pos()]
             rows.append((key, pos, name, lemma.count() + 1 / (1 + sense), 1 / (1 + place)))
@@ -77,7 +81,10 @@ def english_senses() -> pl.DataFrame:
         is_proper | ~pl.col("name").str.contains("^[A-Z]"),
     )
     uses, naming = pl.col("uses"), pl.col("uses") * pl.col("first")
-    weight = uses / uses.sum().over("english") * (naming / naming.sum().over("synset")).sqrt()
+    # The counts are from writing for adults, where bear is a verb, so they are much flattened.
+    of_sense = (uses / uses.max().over("english", "pos")) ** 0.4
+    of_class = (uses.sum().over("english", "pos") / uses.sum().over("english")) ** 0.15
+    weight = of_sense * of_class * naming / naming.sum().over("synset")
     return senses.select("synset", "pos", "english", weight=weight)
 
 
@@ -103,17 +110,27 @@ def members(source: str, lang: str) -> pl.DataFrame:
     return table.filter(pl.col("word").str.contains(r"^\p{L}[\p{L}\p{M}'-]*[\p{L}\p{M}]$")).unique()
 
 
+def form_zipf(words: pl.Series, lang: str) -> pl.Series:
+    listed = as_listed(words, lang).to_frame("word")
+    shares = listed.join(listed_forms(lang), "word", "left", maintain_order="left")
+    return shares.select(zipf(pl.col("form_share"), lang)).to_series()
+
+
 def translations(lang: str, senses: pl.DataFrame) -> pl.DataFrame:
-    table = pl.concat(members(source, lang) for source in SOURCES[lang].split())
+    wiktionary, *wordnets = (members(source, lang) for source in SOURCES[lang].split())
+    table = pl.concat([wiktionary] * WIKTIONARY_VOTES + wordnets)
     words = table["word"].unique()
     is_listed = as_listed(words, lang).is_in(listed_forms(lang)["word"].implode())
-    # wordfreq's small lists stop at one in a million, so there Wiktionary vouches for rarer words.
-    if has_small_list(lang):
-        is_listed |= words.is_in(members(SOURCES[lang].split()[0], lang)["word"].implode())
+    # Wiktionary vouches for what wordfreq splits, and for what is too rare for its small lists.
+    in_wiktionary = words.is_in(wiktionary["word"].implode())
+    is_listed |= in_wiktionary & (words.str.contains("-") | has_small_list(lang))
     table = table.filter(pl.col("word").is_in(words.filter(is_listed).implode()))
     links = table.join(senses, on="synset").group_by("word", "english", "pos").agg(pl.sum("weight"))
     links = links.with_columns((pl.col("weight").sqrt() * 10).round().clip(1, 255).cast(pl.UInt8))
-    ranked = links.sort("word", -pl.col("weight").cast(pl.Int16), "english", "pos")
+    # The links that are kept are those that will weigh most, with forms standing in for lemmas.
+    own, english = (form_zipf(links[side], of) for side, of in (("word", lang), ("english", "en")))
+    rank = pl.col("weight").log() - FREQUENCY_GAP * (own - english).abs()
+    ranked = links.sort("word", -rank, "english", "pos")
     kept = ranked.group_by("word", maintain_order=True).head(MOST_LINKS)
     return kept.cast({"english": pl.Categorical, "pos": pl.Categorical})
 

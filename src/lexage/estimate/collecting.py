@@ -15,10 +15,10 @@ from lexage.estimate.rated import FEWEST_RATED, listed_words
 from lexage.exposure.exposure import Exposure
 from lexage.exposure.pretrained import with_encoder
 from lexage.files.saved import PathLike
-from lexage.language.dictionary import dictionary_words, lemma_zipf
+from lexage.language.dictionary import dictionary_words, headwords, lemma_zipf
 from lexage.language.lemmas import is_function_word
 from lexage.parallel import worker_count
-from lexage.progress import progress
+from lexage.progress import log, progress
 from lexage.ratings.ratings import RatingsLike, read_ratings
 from lexage.ratings.units import PER_YEAR
 
@@ -55,10 +55,14 @@ def suggest(
         table = table.filter(~is_function_word(word, lang), word.str.contains(r"^\w{3,}$"))
         pool = table.sort("zipf", "word", descending=True)["word"][:COMMON_LEMMAS]
     else:
-        pool = listed_words(only_words, lang).unique().sort()
+        pool = headwords(listed_words(only_words, lang), lang).unique().sort()
+        pool = pool.filter(pool.is_in(exposure.words.implode()))
     pool = pool.filter(~pool.is_in(rated.implode()))
     if count > (most := min(len(pool), LARGEST_POOL)):
-        raise LexageError(f"cannot suggest {count:,} words, only up to {most:,}")
+        raise LexageError(
+            f"cannot suggest {count:,} words: the most is {most:,}, and {len(pool):,} on offer are "
+            "unrated lemmas of the dictionary"
+        )
     pool, rated = (_sample(words, seed) for words in (pool, rated))
     exposure = with_encoder(exposure, encoder, pl.concat([rated, pool]))
     estimator = ProcessEstimator(exposure, pool, rated, exposure.groups("all"), None, None, seed)
@@ -100,6 +104,8 @@ def learning_curve(
         for fold in rows["fold"].unique()
     }
     most = min(max(sizes), *map(len, pools.values()))
+    if most < max(sizes):
+        log.warning("a fold has only %s ratings to learn from", f"{most:,}")
     orders = {"random": pools}
     if suggested and most:
         choose = partial(estimator.most_informative, words.clear(), count=most)

@@ -19,8 +19,8 @@ from lexage.ratings.rows import judged_rows
 ZIPF = "zipf"
 # A table with this few columns of numbers gives them all, as megahr's gives both of its ratings.
 MOST_COLUMNS = 2
-# Only counts run to this many times their median.
-COUNT_RATIO = 50
+# Only counts run to this many times their median. Whole numbers need less to show it.
+COUNT_RATIO, WHOLE_RATIO = 50, 5
 
 # A path, with `:COLUMN` after it if need be; a frame; or `zipf`, for wordfreq's frequency.
 Sources = Iterable[Any] | str | OsPath[str] | pl.DataFrame | None
@@ -72,9 +72,11 @@ def _columns(source: Any, lang: str) -> Iterator[pl.DataFrame]:
         table, label = read_table(path, lang=lang), path.name.partition(".")[0]
     try:
         words = choose_word_column(table.cells, table.textual, table.place, None, lang)
-        columns = [name for name in table.numeric if name != words]
+        columns = [name for name in table.numeric if not _is_rank(table.cells[name])]
+        if wanted is not None and wanted.isdecimal() and wanted not in table.numeric:
+            wanted = f"column {wanted}"  # of a table with no header
         if wanted is not None or not columns:
-            columns = [choose_value_column(table.cells.columns, columns, table.place, wanted, "")]
+            columns = [choose_value_column(table.numeric, columns, table.place, wanted, "")]
     except LexageError as error:
         cause = str(error).replace("--value-column", "the column")
         raise LexageError(cause.replace("Give --word-column", "Call it 'word'")) from error
@@ -85,14 +87,20 @@ def _columns(source: Any, lang: str) -> Iterator[pl.DataFrame]:
         )
     for column in columns:
         rows = judged_rows(table, words, column, None, [], None)
-        name = f"{label}:{column}" if label and len(table.numeric) > 1 else label or column
+        name = f"{label}:{column}" if label and (wanted or len(columns) > 1) else label or column
         yield _by_word(rows.filter(pl.col("problem").is_null()), name, lang)
+
+
+def _is_rank(cells: pl.Series) -> bool:
+    numbers = cells.cast(pl.Int64, strict=False)
+    return numbers.null_count() == 0 and numbers.diff().drop_nulls().eq(1).all()
 
 
 def _by_word(rows: pl.DataFrame, name: str, lang: str) -> pl.DataFrame:
     """Counts are summed by lemma, and their logarithm is taken. Anything else is averaged."""
     value, given = pl.col("rating"), pl.col("rating").filter(pl.col("rating") > 0)
-    are_counts = (value.min() >= 0) & (value.max() > COUNT_RATIO * given.median())
+    ratio = pl.when((value == value.round()).all()).then(WHOLE_RATIO).otherwise(COUNT_RATIO)
+    are_counts = (value.min() >= 0) & (value.max() > pl.max_horizontal(ratio * given.median(), 100))
     if not rows.select(are_counts).item():
         return rows.group_by("word", maintain_order=True).agg(value.mean().alias(name))
     rows = rows.filter(value > 0)

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from lexage.estimate.covariates import Sources, read_covariates
-from lexage.estimate.method import MODELS, Estimator, Method
+from lexage.estimate.method import MODELS, WITH_COVARIATES, Estimator, Method
 from lexage.estimate.rated import Rated, words_to_test
 from lexage.exposure.exposure import Exposure
 from lexage.exposure.pretrained import with_encoder
@@ -44,7 +44,10 @@ def evaluate(
     """
     exposure = Exposure.load(exposure, lang)
     table = read_covariates(covariates, english_covariates, exposure.lang)
-    methods = [Method(name, features, prior, seed, table) for name in model_names(model)]
+    names = model_names(model)
+    # In a comparison, the covariates are for the models that take them.
+    takers = [name for name in names if name in WITH_COVARIATES] or names
+    methods = [Method(n, features, prior, seed, table if n in takers else None) for n in names]
     rated = tested_by(methods, ratings, exposure, folds=folds, **selection)
     exposure = with_encoder(exposure, encoder, rated.rows["word"])
     return pl.DataFrame(

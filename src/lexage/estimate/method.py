@@ -20,6 +20,7 @@ PAPER_MODELS = ("forest", "svr", "linear", "lasso-aic", "lasso-bic")
 MODELS = ("gp", *PAPER_MODELS)
 # These have features of their own.
 FIXED_MODELS = ("russo", "transfer")
+WITH_COVARIATES = ("gp", "russo")
 
 
 class Estimator(Protocol):
@@ -88,7 +89,7 @@ class Method:
             )
         if self.model in FIXED_MODELS and (self.features or self.prior):
             raise LexageError(f"{self.model} takes no --features and no --prior; use --model gp")
-        if self.covariates is not None and self.model not in ("gp", "russo"):
+        if self.covariates is not None and self.model not in WITH_COVARIATES:
             raise LexageError(f"{self.model} takes no covariates; use --model gp or russo")
         if self.model == "transfer" and "translations" not in groups:
             raise LexageError(

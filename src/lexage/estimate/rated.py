@@ -9,11 +9,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from lexage.data import bundled_languages
 from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.files.saved import PathLike
 from lexage.files.word_lists import read_words
-from lexage.language.dictionary import headwords
+from lexage.language.dictionary import dictionary_words, headwords
 from lexage.language.families import family
 from lexage.language.lemmas import lemmatise
 from lexage.language.normalise import normalise
@@ -21,6 +22,7 @@ from lexage.progress import log
 from lexage.ratings.ratings import Ratings, RatingsLike, read_ratings
 
 FEWEST_RATED = 30
+MOST = 0.7  # of the words
 
 
 def fold_numbers(rows: int, folds: int, seed: int) -> NDArray[np.int64]:
@@ -82,6 +84,7 @@ def rated_words(
     else:
         usable = rows.filter(pl.col("group").is_in(exposure.words.implode()))
         kind = "in the corpus or its dictionary" if exposure.corpus_words else "in the dictionary"
+    _check_language(read, exposure)
     if usable.height < FEWEST_RATED:
         raise LexageError(
             f"too few rated words are {kind}: {usable.height} of {read.summary.height:,}, and "
@@ -93,6 +96,24 @@ def rated_words(
     log.warning("%s", read.report)
     log.warning("%s of them are %s", f"{usable.height:,}", kind)
     return Rated(rows, read)
+
+
+def _check_language(read: Ratings, exposure: Exposure) -> None:
+    """Related languages share enough spellings for a list in the wrong one to give a result."""
+    words = read.summary["word"].gather_every(read.summary.height // 500 + 1)
+
+    def share(among: pl.Series) -> float:
+        return float(words.is_in(among.implode()).to_numpy().mean())
+
+    if (own := share(exposure.words)) >= MOST:
+        return
+    shares = {lang: share(dictionary_words(lang)) for lang in bundled_languages("lexicon")}
+    best = max(shares, key=shares.__getitem__)
+    if best != exposure.lang and shares[best] > max(MOST, own + 0.25):
+        raise LexageError(
+            f"{shares[best]:.0%} of the rated words are in language {best!r}, and {own:.0%} in "
+            f"{exposure.lang!r}; give --lang {best}, or choose another --word-column"
+        )
 
 
 def listed_words(words: PathLike | Iterable[str], lang: str) -> pl.Series:

@@ -21,7 +21,7 @@ GROUPS = ("dictionary", "spelling", "translations")
 SHARED = r"^(?:.*zipf|.*_age|.*_weight|english_.*)$"
 BASIC_WORDS = 5000
 # Doubt starts at these quantiles of the rated words, and is whole so many years later.
-LATE_EDGE, RARE_EDGE, YEARS_TO_DOUBT = 0.9, 0.05, 1.5
+LATE_EDGE, RARE_EDGE, YEARS_TO_DOUBT = 0.9, 0.02, 1.5
 
 
 def shared_features(described: Description, lang: str) -> Floats:

@@ -14,7 +14,7 @@ from lexage.exposure.parts import word_parts
 from lexage.exposure.translations import translated
 from lexage.language.dictionary import frequencies, headwords
 from lexage.language.families import family
-from lexage.language.frequencies import as_listed, zipf
+from lexage.language.frequencies import as_listed, phrase_shares, zipf
 from lexage.language.lemmas import lemmatise
 from lexage.language.syllables import syllables
 from lexage.spaces.pretrained import compact
@@ -112,8 +112,8 @@ def _frequencies(exposure: Exposure, asked: pl.DataFrame) -> pl.DataFrame:
     head = asked["head"]
     in_corpus = _joined(head, exposure.usage)["uses"] / exposure.corpus_words
     whole = _joined(head.str.replace_all("[- ]", "") if lang == "en" else head, listed)["share"]
-    if lang != "en":  # the dictionary has a guess for those that it lists
-        in_corpus = whole.fill_null(in_corpus)
+    if lang != "en":  # its corpus is small, if it has one
+        in_corpus = phrase_shares(head, lang)
     shares = asked.with_columns(
         own=_joined(as_listed(asked["closed"], lang), listed)["form_share"],
         whole=whole,

@@ -83,6 +83,7 @@ def translated(exposure: Exposure, asked: pl.DataFrame) -> tuple[pl.DataFrame, F
     earliness = shares[0].sign().multiply(LATEST_AGE - ages[None]).max(axis=1).toarray()
     columns["earliest_age"] = np.where(earliness > 0, LATEST_AGE - earliness, carried[:, 0])
 
+    columns |= _of_the_likeliest(_matrix(links["wordnet"], words), english, carried)
     abroad = _abroad(lang)
     columns["abroad"] = shares[0] @ abroad + (1 - trusts[0]) * (shares[1] @ abroad)
     columns["abroad_near"] = shares[1] @ abroad
@@ -97,6 +98,17 @@ def translated(exposure: Exposure, asked: pl.DataFrame) -> tuple[pl.DataFrame, F
     rows = words.search_sorted(asked["word"]).to_numpy()
     table = table.drop("word", "zipf", "family")[rows].hstack(parts)
     return table, unit_rows((pooled[rows] @ vectors).astype(np.float32))
+
+
+def _of_the_likeliest(
+    weights: csr_array, english: pl.DataFrame, carried: Floats
+) -> dict[str, Floats]:
+    """WordNet's links again, with the heaviest counting most. Without any, what `carried` has."""
+    squares = weights.power(2)
+    shares = squares.multiply(1 / (squares.sum(axis=1)[:, None] + HALF_TRUST["wordnet"] ** 2))
+    means = shares @ english.to_numpy() + (1 - shares.sum(axis=1))[:, None] * carried
+    of = dict(zip(english.columns, means.T, strict=True))
+    return {f"english_likeliest_{name}": of[name] for name in ("age", "uses_childes", "zipf")}
 
 
 def _matrix(links: pl.DataFrame, words: pl.Series) -> csr_array:

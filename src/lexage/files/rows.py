@@ -79,9 +79,9 @@ def _steadiest_delimiter(sample: list[str]) -> str:
         return count if width > 1 else 0
 
     best = max(DELIMITERS, key=agreeing_rows)
-    # Spaces part cells only where numbers follow them: `ice cream` is one cell.
-    ends_in_number = sum(bool(re.search(r"\S +-?[\d.]+\s*$", line)) for line in sample)
-    return " " if not agreeing_rows(best) and 2 * ends_in_number > len(sample) else best
+    # Spaces part cells only beside numbers: `ice cream` is one cell.
+    has_number = sum(bool(re.search(r"\S +-?[\d.]+\s*$|^ *\d+ \S+\s*$", line)) for line in sample)
+    return " " if not agreeing_rows(best) and 2 * has_number > len(sample) else best
 
 
 def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
@@ -96,7 +96,7 @@ def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
     def are_rows() -> bool:
         """Plain TSV has no quoting, so speech that opens on one row may close on another."""
         widths = {text.count("\t") + 1 for text in record if text.strip()}
-        return delimiter == "\t" and width > 1 and widths == {width}
+        return delimiter == "\t" and min(widths) > 1 and widths == {width or max(widths)}
 
     # Strict, since a quotation mark left open would silently swallow the rows after it.
     reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True, strict=True)

@@ -52,11 +52,7 @@ class Measured:
     def ages_by(self, lexicon: Lexicon) -> pl.DataFrame:
         """`counts`, with an `age` that is null for words that the lexicon lacks."""
         forms = self.counts["form"].unique()
-        ages = (
-            lexicon.entries["value"]
-            .gather(lexicon.answers(forms, in_text=True)[0])
-            .cast(pl.Float64)
-        )
+        ages = lexicon.entries["value"].gather(lexicon.answers(forms)[0]).cast(pl.Float64)
         ages /= PER_YEAR.get(lexicon.unit, 1)
         return self.counts.join(
             pl.DataFrame({"form": forms, "age": ages}), on="form", maintain_order="left"

@@ -5,7 +5,7 @@ from functools import cache
 import polars as pl
 
 from lexage.data import bundled, has_bundled
-from lexage.language.frequencies import as_listed, listed_forms, zipf
+from lexage.language.frequencies import as_listed, listed_forms, phrase_shares, zipf
 from lexage.language.lemmas import is_in_dictionary, lemmatise
 from lexage.language.readings import commonest_readings, lemma_shares
 from lexage.language.search import bundled_lookup, find
@@ -55,6 +55,8 @@ def lemma_zipf(words: pl.Series, lang: str) -> pl.Series:
         keys.to_frame("word").join(listed, "word", "left", maintain_order="left")[column]
         for keys, column in ((as_listed(words, lang), "form_share"), (words, "share"))
     )
+    if lang != "en":
+        own = own.fill_null(phrase_shares(words, lang))
     return pl.select(zipf=zipf(pl.max_horizontal(own, whole), lang)).to_series()
 
 

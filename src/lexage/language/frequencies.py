@@ -8,6 +8,7 @@ import polars as pl
 CODES = {"hbs": "sh", "tl": "fil"}
 # Just under the rarest word of wordfreq's large lists, and of its small ones.
 LOWEST_FREQUENCY, LOWEST_IN_SMALL_LIST = 5e-9, 2e-7
+PHRASE_SHARE = 0.05
 
 
 def has_frequencies(lang: str) -> bool:
@@ -37,6 +38,20 @@ def as_listed(words: pl.Series, lang: str) -> pl.Series:
     code = CODES.get(lang, lang)
     spelled = [word if word.isascii() else preprocess_text(word, code) for word in words.to_list()]
     return pl.Series(words.name, spelled, pl.String)
+
+
+def phrase_shares(words: pl.Series, lang: str) -> pl.Series:
+    """wordfreq splits peut-être and mal di denti, so each gets a part of its rarest word's share.
+
+    Null for a single word.
+    """
+    table = words.to_frame("phrase").with_row_index()
+    parts = table.filter(pl.col("phrase").str.contains("[- ]"))
+    parts = parts.select("index", word=pl.col("phrase").str.extract_all("[^-' ]+")).explode("word")
+    parts = parts.drop_nulls().with_columns(as_listed(parts["word"].drop_nulls(), lang))
+    share = (pl.col("form_share").fill_null(0).min() * PHRASE_SHARE).round_sig_figs(2)
+    rarest = parts.join(listed_forms(lang), "word", "left").group_by("index").agg(share=share)
+    return table.join(rarest, "index", "left", maintain_order="left")["share"]
 
 
 def has_small_list(lang: str) -> bool:

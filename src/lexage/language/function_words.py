@@ -65,7 +65,8 @@ avant après devant derrière depuis pendant jusque je tu il elle on nous vous i
 toi lui eux leur y mon ma mes ton ta tes son sa ses notre nos votre vos leurs ce cet cette ces ça
 cela ceci celui celle ceux celles qui que quoi où quand comment pourquoi combien quel dont chaque
 tout quelque quelqu'un rien autre même aucun chacun et ou mais donc car ni si comme parce puis
-alors aussi ne pas plus non oui très ici là voici voilà être avoir pouvoir devoir vouloir falloir
+alors aussi ne pas plus non oui très ici là là-bas celui-ci celui-là celle-ci celle-là peut-être
+voici voilà être avoir pouvoir devoir vouloir falloir
 deux trois quatre cinq six sept huit neuf dix oh ah
 |
 soi mien tien sien nôtre vôtre lequel duquel auquel tel plusieurs quiconque autrui or lorsque
@@ -78,7 +79,8 @@ SPANISH = """
 el la los las lo un una unos unas uno al del a de en con sin por para desde hasta hacia entre sobre
 contra yo tú él ella nosotros vosotros ellos ellas usted me te se nos os le les mí ti conmigo
 contigo mi tu su mío tuyo suyo nuestro vuestro este ese aquel esto eso aquello que qué quien quién
-cual cuál cuando cuándo donde dónde como cómo cuánto porque cada todo otro mismo algo alguien
+cual cuál cuando cuándo donde dónde adonde adónde
+como cómo cuánto porque cada todo otro mismo algo alguien
 alguno nada nadie ninguno y e o u pero ni si pues mientras aunque también no sí muy más menos mucho
 poco tan ya así aquí ahí allí antes después ser estar haber poder deber dos tres cuatro cinco seis
 siete ocho nueve diez oh ay ah

@@ -23,6 +23,9 @@ class Language:
     # A pattern for what stands before an apostrophe as a word of its own, and some of those words.
     elision: str = ""
     elided: dict[str, str] = field(default_factory=dict)
+    tokens: str = ""  # a pattern for others that hold a stop
+    # Other ways to type a word, and the usual way.
+    respellings: tuple[dict[str, str], ...] = ()
     clitics: str = ""  # a pattern for a pronoun at the end of a verb
     diminutives: str = ""  # a pattern for those endings, and for superlatives'
     # A pattern for the endings of learned words, which names seldom have.
@@ -72,7 +75,7 @@ LANGUAGES = {
         "Italiano",
         function_words.ITALIAN,
         articles="il lo la i gli le un uno una l' un'",
-        titles="sig sigg dott dr prof avv ing mons mr mrs",
+        titles="sig sig.ra sig.na dott.ssa prof.ssa sigg dott dr prof avv ing mons mr mrs",
         before_names="signor signore signora signorina zio zia don san",
         abbreviations="pag pagg cap fig vol cfr es ca sec",
         last_letters="è È",
@@ -82,6 +85,8 @@ LANGUAGES = {
             "l(o) d(i) c(i) m(i) t(i) s(i) v(i) n(e) gl(i) ch(e) un(a) anch(e) com(e) cos(a) "
             "dov(e) senz(a) vent(i) trent(a) ott(o) sett(e) qualch(e)"
         ),
+        tokens=r"(?i:sig\.[rn]a|(?:dott|prof)\.ssa)",
+        respellings=({"a'": "à", "e'": "è", "i'": "ì", "o'": "ò", "u'": "ù"}, {"e'": "é"}),
         clitics="gli|glie|l[oaie]|ne|[mtscv][ie]",
         diminutives="h?(?:issim|in|ett|ell|ucci|ott)[oaie]",
         endings="zion[ei]|ità|ism[oi]|osi|logi[ae]|grafi[ae]|ment[eoi]|izza[rt][aeio]|bil[ei]",
@@ -94,8 +99,9 @@ LANGUAGES = {
         titles="dr prof hr fr frl st mr mrs",
         before_names="herr herrn frau fräulein onkel tante namens",
         abbreviations="bzw ca nr vgl ggf evtl inkl abb bd jh mio mrd sog",
+        respellings=({"ß": "ss"}, {"ae": "ä", "oe": "ö", "ue": "ü"}),
         clitics="'(?:s|n|ne|nen)",
-        endings="(?:ung|heit|keit|schaft|tion|ität|isier)(?:en|t)?|ismus|logie|ase|ose|itis",
+        endings="(?:ung|heit|keit|schaft|tion|ität|isier)(?:en|t)?|[a-z]ik|[a-z]ie|ium|us|nis|oide?|ase|ose|itis",
         links=("", "s", "n", "en", "e", "es", "er"),
         has_ordinal_stops=True,
         capitalises_nouns=True,
@@ -126,6 +132,7 @@ LANGUAGES = {
         titles="sr sra srta sres dr dra dña prof mr mrs",
         before_names="señor señora señorita don doña tío tía san",
         abbreviations="ud uds pág págs núm cap fig vol ej aprox",
+        tokens=r"[0-9]+\.(?:[ºª]|er\b)|EE\. ?UU\.|[!?]+[,;]",
         clitics="[mts]e|n?os|l[oae]s?",
         diminutives="(?:e?c)?(?:it|ill|ísim)[oa]s?",
         endings="[cs]ión|[cs]iones|idad(?:es)?|ismo|osis|itis|logía|grafía|mente|miento|izar|ble",
@@ -140,6 +147,7 @@ LANGUAGES = {
         abbreviations="bijv bv blz nr ca resp",
         endings="atie|iteit|isme|logie|grafie|heid|heden|isering|iseren|ische?|ase|ose|itis",
         last_letters="u",
+        respellings=(dict(zip("áéíóú", "aeiou", strict=True)),),  # for stress
         links=("", "s", "en", "e", "er"),
         flesch=(206.84, 0.93, 77),  # Douma (1960)
     ),

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
+from functools import reduce
 
 import polars as pl
 
@@ -63,8 +64,10 @@ def unlisted_lemma(form: str, lang: str, listed: Callable[[str], str | None]) ->
         return about.elided.get(form, form)
     if about.elision and re.fullmatch(f"(?:{about.elision})'", form):
         return next(filter(None, (listed(form[:-1] + vowel) for vowel in "oeai")), form)
-    if "ß" in form and (lemma := listed(form.replace("ß", "ss"))):  # as spelled before 1996
-        return lemma
+    for spellings in about.respellings:
+        respelled = reduce(lambda word, pair: word.replace(*pair), spellings.items(), form)
+        if respelled != form and (lemma := listed(respelled)):
+            return lemma
     for host in _without_pronouns(form, about.clitics):
         if (lemma := listed(host)) and (not form.isalpha() or lemma.endswith(("r", "re"))):
             return lemma

@@ -22,15 +22,18 @@ MOST_LEMMAS = 60_000
 Readings = dict[str, set[str]]
 
 
-def commonest_readings(forms: pl.DataFrame, vouched: Collection[str], lang: str) -> pl.DataFrame:
+def commonest_readings(
+    forms: pl.DataFrame, vouched: Collection[str], lang: str, *, guess: bool = False
+) -> pl.DataFrame:
     """`forms` has `word` and `form_share`. Adds `lemma`, which is null if there is no reading.
 
-    `vouched` are lemmas, whether or not the lemmatiser lists them.
+    `vouched` are lemmas, whether or not the lemmatiser lists them. `guess` may overrule it
+    for an inflection, which is of use only if the choice is stored.
     """
     listed, guessed = _readings(forms["word"].to_list(), vouched, lang)
     rows = [
         (form, lemma, ">".join(_slot(form, lemma)), readings is listed)
-        for readings in (listed, guessed)
+        for readings in (listed, guessed if guess else {})
         for form, lemmas in readings.items()
         for lemma in lemmas
     ]

@@ -128,9 +128,9 @@ def token_spans(
 def _token_pattern(texts: pl.Series, lang: str) -> str:
     # Looking for addresses at every word is half as slow again, and most books have none.
     has_address = texts.str.contains(rf"@|://|(?i-u:www\.)|{_DOMAIN}").any()
-    elision = language(lang).elision
-    elided = f"(?i:{elision})['{APOSTROPHES}]" if elision else ""
-    return "|".join(filter(None, [_ADDRESS * has_address, elided, _PLAIN]))
+    about = language(lang)
+    elided = f"(?i:{about.elision})['{APOSTROPHES}]" if about.elision else ""
+    return "|".join(filter(None, [_ADDRESS * has_address, about.tokens, elided, _PLAIN]))
 
 
 def _mended(
@@ -167,7 +167,7 @@ def _shape(surface: pl.Expr, lang: str) -> pl.Expr:
         Shape.LINE_BREAK: surface.str.contains(rf"^{_BREAKS}"),
         Shape.FULL_STOP: surface == ".",
         Shape.WEAK_STOP: surface.str.contains(rf"""^(?:\.\.|…|{_STOPS}+["'”’»)\]])"""),
-        Shape.STOP: surface.str.contains(rf"^{_STOPS}"),
+        Shape.STOP: surface.str.contains(rf"^{_STOPS}[^,;]*$"),
         Shape.ABBREVIATION: is_initial | normalise(surface).is_in(about.shortened),
         Shape.PAUSE: surface.str.contains(r"^[,;:\p{Pd}]"),
         Shape.LOWER_CASE: surface.str.contains(r"^\p{Ll}"),

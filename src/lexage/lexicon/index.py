@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from lexage.data import has_bundled
 from lexage.language.dictionary import english_headword
 from lexage.language.languages import language
 from lexage.language.lemmas import lemmatiser
@@ -30,30 +31,29 @@ class Index:
         self.values = entries["value"]
         self.ratings, self.lang, self.by_parts = ratings, lang, by_parts
         self.lemma_of, self.about = lemmatiser(lang), language(lang)
+        self.prefers_early = by_parts and has_bundled(f"lemmas/{lang}")
 
-    def answer(
-        self, form: str | None, in_text: bool = False
-    ) -> tuple[int | None, str | None, bool]:
+    def answer(self, form: str | None) -> tuple[int | None, str | None, bool]:
         """The row, the lemma unless the row gives it, and whether the row is that of a part."""
         if form is None:
             return None, None, False
-        row = self._row(form, in_text)
+        row = self._row(form)
         if row is None and (self.lang == "tr" or not (form.isascii() and form.isalpha())):
             for spelling in self._spellings(form):
-                if spelling != form and (row := self._row(spelling, in_text)) is not None:
+                if spelling != form and (row := self._row(spelling)) is not None:
                     break
         if row is not None:
             return row, None, False
         row = self._latest_part(form) if self.by_parts else None
         return row, self.lemma_of(form), row is not None
 
-    def _row(self, form: str, in_text: bool = False) -> int | None:
+    def _row(self, form: str) -> int | None:
         if self.lang == "en":
             return self._english_row(form)
         own: int | None = self.rows.get(form)
-        if own is not None and (own in self.ratings or not in_text):
+        if own is not None and (own in self.ratings or not self.prefers_early):
             return own
-        # Dutch loop is a barrel, but in a text it is more likely the verb that every child knows.
+        # Dutch katten is a rated verb, but it is far more often the plural that every child knows.
         rows = [row for row in (own, self.rows.get(self.lemma_of(form))) if row is not None]
         return min(rows, key=self.values.item) if len(rows) > 1 else next(iter(rows), None)
 
@@ -98,7 +98,7 @@ class Index:
 
     def _parts(self, form: str) -> list[int]:
         """The form's row, or the rows of the two or three words that it joins. Or else none."""
-        if (row := self._row(form, True)) is not None:
+        if (row := self._row(form)) is not None:
             return [row]
         if not SHORTEST_COMPOUND <= len(form) <= LONGEST_COMPOUND or not self.about.links:
             return []
@@ -106,7 +106,7 @@ class Index:
             [*first, last]
             for cut in range(SHORTEST_PART, len(form) - SHORTEST_PART + 1)
             if (first := self._modifiers(form[:cut], nested=True))
-            and (last := self._row(form[cut:], True)) is not None
+            and (last := self._row(form[cut:])) is not None
             and self._is_part(form[cut:], last)
         ]
         return min(
@@ -116,6 +116,8 @@ class Index:
     def _modifiers(self, start: str, nested: bool) -> list[int]:
         """Hasen is Hase with a link, and Schul and Spring have lost their endings."""
         stems = [start.removesuffix(link) for link in self.about.links if start.endswith(link)]
+        if self.prefers_early and start.endswith(("e", "er", "en")):  # a plural: Mäuse, poppen
+            stems.append(self.lemma_of(start))
         rows = [
             row
             for stem in (*stems, start + "e", start + "en")

@@ -85,11 +85,9 @@ class Lexicon:
         table = asked.to_frame().join(found, on="word", how="left", maintain_order="left")
         return table.with_columns(pl.col("basis").fill_null("unknown"), unit=pl.lit(self.unit))
 
-    def answers(
-        self, forms: pl.Series, in_text: bool = False
-    ) -> tuple[pl.Series, pl.Series, pl.Series]:
+    def answers(self, forms: pl.Series) -> tuple[pl.Series, pl.Series, pl.Series]:
         """For each normalised form: its row or null, its lemma, and whether a part answered."""
-        found = [self.index.answer(form, in_text) for form in forms.to_list()]
+        found = list(map(self.index.answer, forms.to_list()))
         kinds = (pl.UInt32, pl.String, pl.Boolean)
         rows, lemmas, from_parts = (
             pl.Series([answer[i] for answer in found], dtype=kind) for i, kind in enumerate(kinds)

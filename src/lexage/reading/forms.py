@@ -1,7 +1,5 @@
 """What scoring needs to know of a normalised form, wherever it stands."""
 
-from functools import cache
-
 import numpy as np
 import polars as pl
 
@@ -17,7 +15,7 @@ from lexage.reading.respelling import is_babble, respelled
 from lexage.reading.terms import term_rows
 
 TERM_AGE = 9
-OFTEN_NAME = 0.4  # for Marco and Rose, where nothing has counted them
+EARLY_AGE = 6
 
 # The words that Title Case leaves small.
 MINOR_WORDS = "a an the and or but as at by for from in of on to with".split()
@@ -30,7 +28,8 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     """A row for each. After a change here, run recipes/english_forms.py."""
     lang, about = lexicon.lang, language(lexicon.lang)
     form, is_unknown, is_english = pl.col("form"), pl.col("age").is_null(), lang == "en"
-    is_letter = form.str.contains("^[b-hj-z]$") & (is_english or is_unknown & bool(about.flesch))
+    is_letter = form.str.contains("^[b-hj-z]$" if is_english else "^[a-z]$")
+    is_letter &= is_english or is_unknown & bool(about.flesch)
     is_numeral = is_unknown & form.str.contains(_ROMAN_NUMERAL)
     counts_as_word = is_word(form) & ~is_numeral & ~is_letter
     is_function = is_function_word(pl.col("lemma"), lang) & ~is_unknown
@@ -44,6 +43,7 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     )
     is_technical = pl.col("bare").str.contains(rf"^[\p{{Ll}}-]{{4,}}(?:{about.endings or '$.'})s?$")
     is_title = form.is_in(about.titles.split())
+    is_shortened = form.is_in([*about.shortened, "etc", *([] if is_english else _ETC)])
     letters = pl.col("bare").str.len_chars()
     is_late = (pl.col("age") >= TERM_AGE).fill_null(is_technical) & (pl.col("capitalised") == 0)
     unspaced = form.str.count_matches(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]")
@@ -61,8 +61,7 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
             is_function=counts_as_word & is_function,
             is_core=is_core,
             is_minor=form.is_in(MINOR_WORDS if is_english else about.core_words),
-            is_label=is_title
-            | (is_unknown & form.is_in([*about.shortened, "etc", *_ETC * (not is_english)])),
+            is_label=counts_as_word & (is_title | (is_unknown & is_shortened)),
             is_title=is_title,
             is_dot=form == ".",
             is_before_name=form.is_in(about.before_names.split()),
@@ -88,22 +87,22 @@ def describe_forms(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     return table.with_columns(term=term_rows(table)) if is_english else table
 
 
-@cache
-def _names(lang: str) -> pl.DataFrame:
-    """Each `form` that may be a name, sorted, with how often it is `capitalised`."""
+def _capitalised(forms: pl.Series, ages: pl.Series, lang: str) -> pl.Series:
+    """How often each is a name. Outside English it is all or nothing, and an early word is none."""
     if lang == "en":
-        return bundled("english_names")
+        names = bundled("english_names")
+        return names["capitalised"].gather(find(forms, names["form"])).fill_null(0)
     if not has_bundled(f"lemmas/{lang}"):
-        return bundled("english_names").clear()
-    return bundled(f"lemmas/{lang}").filter("is_name").select(form="word", capitalised=OFTEN_NAME)
+        return pl.zeros(len(forms), eager=True)
+    table = bundled(f"lemmas/{lang}")
+    is_name = table["is_name"].gather(find(forms, table["word"])).fill_null(False)
+    return (is_name & (ages > EARLY_AGE).fill_null(True)).cast(pl.Float64)
 
 
 def _looked_up(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
     lang, per_year = lexicon.lang, PER_YEAR[lexicon.unit]
-    rows, lemmas, from_parts = lexicon.answers(forms, in_text=True)
+    rows, lemmas, from_parts = lexicon.answers(forms)
     bare = forms.str.strip_suffix("'s")
-    names = _names(lang)
-    capitalised = names["capitalised"].gather(find(bare, names["form"])).fill_null(0)
     babble = np.zeros(len(forms), np.bool_)
     unknown = (rows.is_null() & (lang == "en")).arg_true()
     found = {}
@@ -113,6 +112,7 @@ def _looked_up(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
             found[at] = answer
     for column, values in zip((rows, lemmas), zip(*found.values(), strict=True), strict=False):
         column.scatter(list(found), list(values))
+    ages = (lexicon.entries["value"].gather(rows).cast(pl.Float64) / per_year).round(2)
     return pl.DataFrame(
         {
             "form": forms,
@@ -120,8 +120,8 @@ def _looked_up(forms: pl.Series, lexicon: Lexicon) -> pl.DataFrame:
             "lemma": lemmas,
             "entry": rows,
             "is_compound": from_parts,
-            "age": (lexicon.entries["value"].gather(rows).cast(pl.Float64) / per_year).round(2),
-            "capitalised": capitalised,
+            "age": ages,
+            "capitalised": _capitalised(bare, ages, lang),
             "is_babble": babble,
         }
     )

@@ -89,7 +89,9 @@ def hard_uses(
     is_foreign = totals.select(status.why_unscored()).to_series().eq_missing(status.OTHER_LANGUAGE)
     for name in batch.rows["id"].filter(is_foreign):
         log.warning(
-            "%s: skipped, since it does not seem to be in %s; give --lang", name, vocabulary.lang
+            "%s: skipped, since it does not seem to be in language %r; check --lang",
+            name,
+            vocabulary.lang,
         )
     at = np.flatnonzero(hardness.flags(words) & ~is_foreign.to_numpy()[words.text])
     starts, ends, spelled = token_spans(texts, at, vocabulary.lang)

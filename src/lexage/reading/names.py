@@ -49,7 +49,8 @@ def find_names(tokens: Tokens, types: pl.DataFrame, lang: str) -> Names:
         kind["is_term"][own] | (kind["is_late"][own] & kind["is_article"][before])
     )
     if nouns_too:  # a known word is a name only after a title, and an article marks a noun
-        is_term = ~is_unknown[own] | kind["is_technical"][own] | kind["is_article"][before]
+        is_noun = kind["is_technical"][own] | kind["is_article"][before]
+        is_term = ~is_unknown[own] | (is_noun & (kind["capitalised"][own] == 0))
         is_titled |= kind["is_before_name"][before] & ~kind["is_article"][earlier] & ~opens
     is_sure = (is_titled | (is_plain & (case[own] == Case.CAPITALISED) & ~is_term)) & ~opens
     is_sure |= case[own] == Case.MIXED

@@ -75,6 +75,8 @@ def score_batches(
 
 def _age_filter(least: float | None, most: float | None, column: str | None, lang: str) -> pl.Expr:
     choices = FILTERS if bundled_levels(lang) else FILTERS[1:]
+    if column in FILTERS and column not in choices:
+        raise LexageError(f"{column} is for English only; filter by {' or '.join(choices)}")
     require_one_of("age to filter by", column or choices[0], choices)
     if least is not None and most is not None and least > most:
         raise LexageError(f"--min-age {least:g} is above --max-age {most:g}")
