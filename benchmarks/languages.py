@@ -2,7 +2,7 @@
 
     PYTHONPATH=recipes python benchmarks/languages.py DATA WORK [PART...]
 
-The parts are accuracy, transfer, learning, suggest, late, russo, texts and speed. `accuracy` needs
+The parts are accuracy, transfer, learning, late, russo, texts and speed. `accuracy` needs
 the `encoder` extra, and reuses what the recipes left in WORK.
 """
 
@@ -31,8 +31,6 @@ from lexage.estimate.method import Method
 from lexage.language.dictionary import lemma_zipf
 from lexage.language.languages import language
 from lexage.plots import figures as plots
-
-SUGGESTED_SEEDS = range(3)
 
 
 def is_reported(words: pl.Series, lang: str) -> pl.Series:
@@ -102,28 +100,13 @@ def transfer(data: Path, work: Path) -> pl.DataFrame:
 
 def learning(data: Path, work: Path) -> pl.DataFrame:
     curves = pl.concat(
-        lexage.learning_curve(reported_list(data, lang, 4000), lang=lang, unit="years")
-        .drop("choice")
-        .select(pl.lit(language(lang).name).alias("lang"), pl.all())
+        lexage.learning_curve(reported_list(data, lang, 4000), lang=lang, unit="years").select(
+            pl.lit(language(lang).name).alias("language"), pl.all()
+        )
         for lang in LISTS
     )
     plots.save(plots.learning_curve(curves), work / "learning.png")
-    return curves.pivot("lang", index="ratings", values=["r", "mae"]).sort("ratings")
-
-
-def suggest(data: Path, work: Path) -> pl.DataFrame:
-    """R² from suggested words and from random ones, over the languages and seeds."""
-    options = {"sizes": [30, 100, 250, 500], "suggested": True, "folds": 4, "unit": "years"}
-    runs = pl.concat(
-        lexage.learning_curve(reported_list(data, lang, 3000), lang=lang, seed=seed, **options)
-        .pivot("choice", index="ratings", values="r2")
-        .with_columns(gain=pl.col("suggested") - pl.col("random"))
-        for lang in LISTS
-        for seed in SUGGESTED_SEEDS
-    )
-    gain = pl.col("gain")
-    summary = {"se": gain.std() / pl.len().sqrt(), "wins": (gain > 0).sum(), "runs": pl.len()}
-    return runs.group_by("ratings").agg(pl.all().mean(), **summary).sort("ratings")
+    return curves.pivot("language", index="ratings", values=["r", "mae"]).sort("ratings")
 
 
 def late(data: Path, work: Path) -> pl.DataFrame:
@@ -218,7 +201,6 @@ def speed(data: Path, work: Path) -> pl.DataFrame:
         f"evaluate {ratings} --lang it",
         f"fit {ratings} --lang it --out {out}",
         f"fit --lang pt --out {out}",
-        "fit --suggest 500 --lang pt",
     ):
         whole = [sys.executable, "-m", "lexage", *command.split()]
         taken = seconds(subprocess.run, whole, check=True, capture_output=True)
@@ -226,7 +208,7 @@ def speed(data: Path, work: Path) -> pl.DataFrame:
     return pl.DataFrame(rows, ["task", "lexage", "textstat"], orient="row")
 
 
-PARTS = (accuracy, transfer, learning, suggest, late, russo, texts, speed)
+PARTS = (accuracy, transfer, learning, late, russo, texts, speed)
 
 
 def main(data: str, work: str, *names: str) -> None:

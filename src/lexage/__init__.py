@@ -21,14 +21,13 @@ if TYPE_CHECKING:
     from lexage.estimate.analyses import importance as importance
     from lexage.estimate.analyses import predictions as predictions
     from lexage.estimate.analyses import trajectories as trajectories
-    from lexage.estimate.collecting import learning_curve as learning_curve
-    from lexage.estimate.collecting import suggest as suggest
     from lexage.estimate.combinations import russo_table as russo_table
     from lexage.estimate.evaluate import evaluate as evaluate
     from lexage.estimate.experiments import compare as compare
     from lexage.estimate.experiments import reliability as reliability
     from lexage.estimate.explain import explain as explain
     from lexage.estimate.fit import fit as fit
+    from lexage.estimate.learning_curve import learning_curve as learning_curve
     from lexage.exposure.exposure import Exposure as Exposure
     from lexage.exposure.train import train as train
     from lexage.grading.grade import evaluate_grader as evaluate_grader
@@ -59,7 +58,7 @@ _NAMES = {
     "corpus.encode": "encode",
     "errors": "LexageError",
     "estimate.analyses": "ablation correlations disparity importance predictions trajectories",
-    "estimate.collecting": "learning_curve suggest",
+    "estimate.learning_curve": "learning_curve",
     "estimate.combinations": "russo_table",
     "estimate.evaluate": "evaluate",
     "estimate.experiments": "compare reliability",

@@ -9,8 +9,6 @@ import pytest
 
 import lexage
 from lexage.data import bundled
-from lexage.estimate.process.design import most_informative
-from lexage.estimate.process.kernel import Inputs, Kernel
 from lexage.estimate.transfer import Foreign, beyond_the_rated
 from lexage.exposure import pretrained, translations
 from lexage.exposure.links import spelling_links, wordnet_links
@@ -123,35 +121,6 @@ def test_an_encoder_finds_translations_only_if_it_has_them(is_multilingual, monk
         lexage.Exposure.load(tmp_path / "saved").neighbours.select("word", "english").rows()
     )
     assert "water" in found["aigua"] and "horse" in found["cavall"]
-
-
-def test_each_suggestion_is_the_best_next_one():
-    """Against a search that solves every candidate's equations afresh."""
-    rng = np.random.default_rng(0)
-    every = Inputs(["zipf", "transfer"], rng.normal(0, 5, (110, 2)).astype("f"), {}, {})
-    kernel = Kernel.initial(every)
-    prior = kernel.between(every, every) + kernel.variance * every.trend @ every.trend.T
-
-    def variance_left(rows):
-        among = prior[np.ix_(rows, rows)] + kernel.noise(np.ones(1)) * np.eye(len(rows))
-        return -np.trace(prior[5:, rows] @ np.linalg.solve(among, prior[rows, 5:]))
-
-    rows = list(range(5))
-    for chosen in 5 + most_informative(every[:5], every[5:], 70):
-        options = [variance_left([*rows, row]) for row in range(110) if row not in rows]
-        assert variance_left([*rows, chosen]) <= min(options) + 0.02
-        rows.append(chosen)
-    assert len(set(rows)) == 75
-
-
-def test_suggestions_are_unrated_lemmas(planted, cli, write, tmp_path):
-    planted.write_csv(path := tmp_path / "ages.csv")
-    rows = json.loads(cli("fit", path, "--suggest", 40, "--lang", "ca", "--format", "json").out)
-    words = {row["word"] for row in rows}
-    assert len(words) == 40 and words <= {*dictionary_words("ca")} - {*planted["word"]}
-    offered = lexage.suggest(2, lang="it", only_words=["Gatti", "zxqv", "città"])
-    assert set(offered["word"]) == {"gatto", "città"}
-    assert "is also an input" in cli("fit", path, "--suggest", 5, "--lang", "ca", "--out", path).err
 
 
 def test_the_learning_curve_starts_at_transfer(planted, cli, tmp_path):

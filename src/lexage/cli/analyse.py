@@ -159,13 +159,10 @@ def learning(
         list[int] | None,
         Option(help="A number of ratings to try. May be repeated. Otherwise seven, up to 2,000."),
     ] = None,
-    suggested: Annotated[
-        bool, Option("--suggested", help="Compare fit --suggest's words with random ones.")
-    ] = False,
 ) -> None:
     """Accuracy by the number of ratings, to see how many to collect."""
     options: dict[str, Any] = testing.options | ({"sizes": size} if size else {})
-    table = lexage.learning_curve(ratings, exposure=exposure, suggested=suggested, **options)
+    table = lexage.learning_curve(ratings, exposure=exposure, **options)
     report.show_and_draw(table, "learning_curve")
 
 

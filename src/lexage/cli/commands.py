@@ -82,14 +82,12 @@ def evaluate(
 
 
 def fit(
+    out: shared.ModelOut,
     reading: shared.Reading,
     covariates: shared.Covariates,
     ratings: Annotated[
         Path | None,
         Argument(metavar="[RATINGS]", help="Without them, ages are transferred to --lang."),
-    ] = None,
-    out: Annotated[
-        Path | None, Option(metavar="DIR", help="The folder to save; with --suggest, a file.")
     ] = None,
     exposure: shared.ExposureFolder = None,
     encoder: shared.Encoder = None,
@@ -99,28 +97,10 @@ def fit(
     rated: Annotated[
         str, Option(help="For rated words: keep the rating, or a smooth or out-of-fold estimate.")
     ] = "keep",
-    suggest: Annotated[
-        int | None, Option(metavar="N", help="Fit nothing; list the N words most worth rating.")
-    ] = None,
-    only_words: Annotated[
-        Path | None, Option(metavar="FILE", help="With --suggest: choose among these words.")
-    ] = None,
-    format: Annotated[str | None, Option(help="With --suggest: table, csv, json or jsonl.")] = None,
 ) -> None:
     """Extend ratings to every word, as a Lexicon."""
     options: dict[str, Any] = {"exposure": exposure, "encoder": encoder} | reading.options
     choice: dict[str, Any] = {"features": features, "prior": prior} | covariates.options
-    if suggest is not None:
-        if model != "gp" or any(choice.values()):
-            raise LexageError("--suggest is for the default model and features; leave those out")
-        shared.protect_inputs({"out": out, "inputs": [ratings, only_words, exposure]})
-        (output := shared.Output(format, out)).check()
-        del options["workers"]
-        return output.show(lexage.suggest(suggest, ratings, only_words=only_words, **options))
-    if only_words or format:
-        raise LexageError("--only-words and --format go with --suggest")
-    if out is None:
-        raise LexageError("give --out, the folder in which to save the Lexicon")
     lexicon = lexage.fit(ratings, out, model=model, rated=rated, **choice, **options)
     kept = lexicon.entries.filter(basis="rated").height
     log.info(

@@ -157,7 +157,7 @@ class Output:
         write_table(table, self.format, self.out)
 
 
-def protect_inputs(given: dict[str, Any]) -> None:
+def _protect_inputs(given: dict[str, Any]) -> None:
     """No output may replace a file that the command reads, or its other output."""
     from lexage.files.columns import split_column
 
@@ -195,7 +195,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def spread(**given: Any) -> None:
         if any(issubclass(group, Output) for group in groups.values()):
-            protect_inputs(given)
+            _protect_inputs(given)
         for name, group in groups.items():
             given[name] = group(**{member: given.pop(member) for member in members[name]})
             if isinstance(given[name], Output):

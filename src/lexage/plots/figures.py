@@ -62,19 +62,21 @@ def importance(table: pl.DataFrame) -> Figure:
 
 
 def learning_curve(table: pl.DataFrame) -> Figure:
-    """A line for each `choice`, or for each value of another first column."""
+    """A line for each `language`, if the table has that column."""
     figure, axes = _figure(6.5, 4.2)
-    lines = table.partition_by(table.columns[0], as_dict=True)
+    is_one = "language" not in table.columns
+    lines = {("",): table} if is_one else table.partition_by("language", as_dict=True)
     for ((name,), rows), marker in zip(lines.items(), cycle(MARKERS)):
         axes.plot(rows["ratings"], rows["r"], marker=marker, label=name)
     axes.set_xscale("function", functions=(np.cbrt, lambda x: x**3))
     sizes = table["ratings"].unique().sort()
     # Each list may stop at a size of its own, and those labels would collide.
-    ticks = sizes.filter((sizes % 10 == 0) | (len(lines) < 3))
+    ticks = sizes.filter((sizes % 10 == 0) | is_one)
     axes.set_xticks(ticks, [f"{size:,}" for size in ticks])
     axes.set(xlabel="rated words", ylabel="held-out Pearson's r", title="Learning curve")
     axes.grid(alpha=0.3)
-    axes.legend()
+    if not is_one:
+        figure.legend(loc="outside right center", frameon=False)
     return figure
 
 

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from lexage.errors import LexageError
 from lexage.estimate.covariates import is_count
-from lexage.estimate.process.design import most_informative
 from lexage.estimate.process.kernel import Inputs
 from lexage.estimate.process.posterior import posterior
 from lexage.estimate.transfer import GROUPS, beyond_the_rated, transferred
@@ -72,11 +71,6 @@ class ProcessEstimator:
             table[new] = unit * beyond_the_rated(table[new] / unit, *foreign, ratings / unit)
         value, low, high = table.T
         return pl.DataFrame({"word": targets, "value": value, "low": low, "high": high})
-
-    def most_informative(self, rated: pl.Series, pool: pl.Series, count: int) -> pl.Series:
-        known, offered = (self.inputs[self._rows(words)] for words in (rated, pool))
-        with one_blas_thread():
-            return pool.gather(most_informative(known, offered, count))
 
     def _rows(self, words: pl.Series) -> NDArray[np.int64]:
         return words.cast(self.words).to_physical().to_numpy().astype(np.int64)
