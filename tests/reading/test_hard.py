@@ -109,7 +109,7 @@ def test_known_words_are_left_out_in_every_form(write, listed):
 
 def test_another_language_is_skipped_aloud(caplog):
     assert hard(ITALIAN, 8) == []
-    assert "does not seem to be in en" in caplog.text
+    assert "does not seem to be in language 'en'" in caplog.text
 
 
 def test_a_worksheets_capitalised_terms_are_words():
