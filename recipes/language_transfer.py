@@ -33,10 +33,7 @@ Examples = dict[str, tuple[np.ndarray, np.ndarray]]
 @contextmanager
 def without_encoder() -> Iterator[None]:
     """Describe a bundled language as if it were any other."""
-    with (
-        patch("lexage.exposure.links.has_bundled", return_value=False),
-        patch("lexage.estimate.transfer.has_bundled", return_value=False),
-    ):
+    with patch("lexage.exposure.links.has_bundled", lambda name: name.startswith("translations/")):
         yield
 
 

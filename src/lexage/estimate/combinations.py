@@ -1,24 +1,22 @@
 """Russo's (2020) Tables 4 and 5: each combination of length and covariates."""
 
-import os
 from itertools import combinations
 from typing import Any
 
 import polars as pl
 
 from lexage.errors import LexageError
-from lexage.estimate.covariates import Sources, carried
+from lexage.estimate.covariates import Sources, carried, read_covariates
 from lexage.estimate.evaluate import accuracy, held_out_estimates, tested_by
 from lexage.estimate.method import Method
 from lexage.estimate.russo import RussoEstimator, with_length
 from lexage.exposure.exposure import Exposure
 from lexage.exposure.links import wordnet_links
-from lexage.files.columns import split_column
 from lexage.files.saved import PathLike
-from lexage.language.dictionary import frequencies
+from lexage.language.dictionary import commonest_lemmas
 from lexage.lexicon.lexicon import Lexicon
 from lexage.progress import log
-from lexage.ratings.ratings import RatingsLike, read_ratings
+from lexage.ratings.ratings import RatingsLike, read_list
 
 MOST_FEATURES = 8
 COMMON_LEMMAS = 8000
@@ -46,7 +44,8 @@ def russo_table(
     lemmas follow their translations' ages. Those are empty where a feature is an English age.
     """
     exposure = Exposure.load(exposure, lang)
-    method = Method.of("russo", exposure.lang, covariates, english_covariates, seed=seed)
+    given = read_covariates(covariates, english_covariates, exposure.lang)
+    method = Method("russo", seed=seed, covariates=given)
     features = with_length(method.table(exposure.lang))
     if len(names := features.columns[1:]) > MOST_FEATURES:
         raise LexageError(
@@ -76,11 +75,8 @@ def russo_table(
 
 def _aligned(english_ages: RatingsLike, lang: str) -> pl.DataFrame:
     """The commonest lemmas, each with the `pos` and the `age` of its likeliest translation."""
-    column = None
-    if isinstance(english_ages, str | os.PathLike):
-        english_ages, column = split_column(english_ages)
-    ages = read_ratings(english_ages, value_column=column).summary.select("word", age="mean")
-    common = frequencies(lang).drop_nulls("share").top_k(COMMON_LEMMAS, by=["share", "word"])
+    ages = read_list(english_ages).summary.select("word", age="mean")
+    common = commonest_lemmas(lang, COMMON_LEMMAS)
     links = wordnet_links(lang).join(common, "word", "semi").sort("weight", "english", "pos")
     likeliest = links.unique("word", keep="last").sort("word")
     return likeliest.join(ages, left_on="english", right_on="word").select("word", "pos", "age")

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError, require_one_of
-from lexage.estimate.covariates import Sources
+from lexage.estimate.covariates import Sources, read_covariates
 from lexage.estimate.evaluate import cross_validate
 from lexage.estimate.method import Method
 from lexage.estimate.rated import Rated, rated_words
@@ -57,8 +57,8 @@ def fit(
         check_destination(out, "lexicon")
     exposure = Exposure.load(exposure, lang)
     model = "transfer" if ratings is None and model == "gp" else model
-    choice: dict[str, Any] = {"features": features, "prior": prior, "seed": seed}
-    method = Method.of(model, exposure.lang, covariates, english_covariates, **choice)
+    given = read_covariates(covariates, english_covariates, exposure.lang)
+    method = Method(model, features, prior, seed, given)
     method.check(exposure)
     if ratings is None:
         if model != "transfer" or measure != "age" or any(reading.values()):

@@ -1,12 +1,12 @@
 """The choice of model and features, and the one interface that every model offers."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import polars as pl
 
 from lexage.errors import LexageError, require_at_least, require_one_of
-from lexage.estimate.covariates import ZIPF, Sources, read_covariates
+from lexage.estimate.covariates import ZIPF, read_covariates
 from lexage.estimate.rated import Rated
 from lexage.estimate.russo import LENGTH, RussoEstimator, with_length
 from lexage.estimate.transfer import TransferEstimator
@@ -48,11 +48,6 @@ class Method:
     def __post_init__(self) -> None:
         require_one_of("model", self.model, (*MODELS, *FIXED_MODELS))
         require_at_least(0, seed=self.seed)
-
-    @classmethod
-    def of(cls, model: str, lang: str, own: Sources, english: Sources, **choice: Any) -> "Method":
-        """With covariates that are yet to be read."""
-        return cls(model, covariates=read_covariates(own, english, lang), **choice)
 
     @property
     def is_papers(self) -> bool:

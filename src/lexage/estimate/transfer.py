@@ -10,11 +10,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from lexage.data import FOLDER, has_bundled
+from lexage.data import FOLDER
 from lexage.estimate.intervals import Floats, Intervals
 from lexage.exposure.describe import Description, describe
 from lexage.exposure.exposure import Exposure
-from lexage.language.dictionary import frequencies
+from lexage.exposure.links import known_neighbours
+from lexage.language.dictionary import commonest_lemmas
 from lexage.progress import Advance
 
 GROUPS = ("dictionary", "spelling", "translations")
@@ -26,7 +27,7 @@ LATE_EDGE, RARE_EDGE, YEARS_TO_DOUBT = 0.9, 0.02, 1.5
 
 def shared_features(described: Description, lang: str) -> Floats:
     """Length is taken against that of the language's basic words, since scripts differ."""
-    basic = frequencies(lang).drop_nulls("share").top_k(BASIC_WORDS, by=["share", "word"])
+    basic = commonest_lemmas(lang, BASIC_WORDS)
     length = pl.col("letters") / basic["word"].str.len_chars().mean()
     return described.table.select(pl.col(SHARED), length).to_numpy().astype(float)
 
@@ -66,8 +67,7 @@ class Foreign:
 def transferred(exposure: Exposure, described: Description) -> Foreign:
     """What other languages say of the words, which were described with at least `GROUPS`."""
     saved, lang = _saved(), exposure.lang
-    has_encoder = exposure.neighbours is not None or has_bundled(f"neighbours/{lang}")
-    kind = "encoder" if has_encoder else "plain"
+    kind = "plain" if known_neighbours(exposure.neighbours, lang) is None else "encoder"
     model = f"{kind}_{lang if f'{kind}_{lang}_weights' in saved else 'all'}"
     basis = Basis(
         *(saved[f"{kind}_{part}"] for part in ("centre", "scale", "directions", "phases"))

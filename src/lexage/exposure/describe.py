@@ -110,15 +110,16 @@ def _frequencies(exposure: Exposure, asked: pl.DataFrame) -> pl.DataFrame:
     lang = exposure.lang
     listed = frequencies(lang)
     head = asked["head"]
-    in_corpus = _joined(head, exposure.usage)["uses"] / exposure.corpus_words
-    whole = _joined(head.str.replace_all("[- ]", "") if lang == "en" else head, listed)["share"]
-    if lang != "en":  # its corpus is small, if it has one
-        in_corpus = phrase_shares(head, lang)
+    if lang == "en":
+        whole = _joined(head.str.replace_all("[- ]", ""), listed)["share"]
+        compound = _joined(head, exposure.usage)["uses"] / exposure.corpus_words
+    else:  # its corpus is small, if it has one
+        whole, compound = _joined(head, listed)["share"], phrase_shares(head, lang)
     shares = asked.with_columns(
         own=_joined(as_listed(asked["closed"], lang), listed)["form_share"],
         whole=whole,
-        # wordfreq splits compounds, so only the corpus can count them.
-        compound=in_corpus.set(~head.str.contains("[- ]"), None),
+        # wordfreq splits compounds, so they are counted apart.
+        compound=compound.set(~head.str.contains("[- ]"), None),
     )
     return shares.select(
         zipf=zipf(pl.max_horizontal("own", "compound"), lang),

@@ -75,10 +75,14 @@ def spelling_links(words: pl.Series, lang: str) -> pl.DataFrame:
     return _as_common(links.sort("word", "english"), lang)
 
 
-def encoder_links(neighbours: pl.DataFrame | None, lang: str) -> pl.DataFrame:
-    """From what `nearest_english` gave, or else from what is bundled. There may be none."""
-    if has_bundled(f"neighbours/{lang}"):
-        neighbours = bundled(f"neighbours/{lang}")
+def known_neighbours(own: pl.DataFrame | None, lang: str) -> pl.DataFrame | None:
+    """The bundled ones, or else an Exposure's `own`, which `nearest_english` gave."""
+    return bundled(f"neighbours/{lang}") if has_bundled(f"neighbours/{lang}") else own
+
+
+def encoder_links(own: pl.DataFrame | None, lang: str) -> pl.DataFrame:
+    """From the known neighbours. There may be none."""
+    neighbours = known_neighbours(own, lang)
     if neighbours is None:
         return pl.DataFrame(schema={"word": pl.String, "english": pl.String, "weight": pl.Float64})
     weight = ((pl.col("likeness") / 100 - 1) / TEMPERATURE).exp()

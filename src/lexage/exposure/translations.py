@@ -68,9 +68,9 @@ def translated(exposure: Exposure, asked: pl.DataFrame) -> tuple[pl.DataFrame, F
         "encoder": encoder_links(exposure.neighbours, lang),
         "spelling": spelling_links(words, lang),
     }
+    matrices = {kind: _matrix(table, words) for kind, table in links.items()}
     columns, shares, trusts = {}, [], []
-    for kind, table in links.items():
-        weights = _matrix(table, words)
+    for kind, weights in matrices.items():
         total = weights.sum(axis=1)
         shares.append(weights.multiply(1 / (total[:, None] + HALF_TRUST[kind])).tocsr())
         trusts.append(trust := total / (total + HALF_TRUST[kind]))
@@ -83,10 +83,10 @@ def translated(exposure: Exposure, asked: pl.DataFrame) -> tuple[pl.DataFrame, F
     earliness = shares[0].sign().multiply(LATEST_AGE - ages[None]).max(axis=1).toarray()
     columns["earliest_age"] = np.where(earliness > 0, LATEST_AGE - earliness, carried[:, 0])
 
-    columns |= _of_the_likeliest(_matrix(links["wordnet"], words), english, carried)
+    columns |= _of_the_likeliest(matrices["wordnet"], english, carried)
     abroad = _abroad(lang)
-    columns["abroad"] = shares[0] @ abroad + (1 - trusts[0]) * (shares[1] @ abroad)
-    columns["abroad_near"] = shares[1] @ abroad
+    near = shares[1] @ abroad
+    columns |= {"abroad": shares[0] @ abroad + (1 - trusts[0]) * near, "abroad_near": near}
 
     table = pl.DataFrame({"word": words, "zipf": zipf, "family": family(words, lang)} | columns)
     age = pl.col("english_age")

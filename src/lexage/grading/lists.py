@@ -7,13 +7,12 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError
-from lexage.files.columns import split_column
 from lexage.files.saved import PathLike
 from lexage.grading.features import OWN, split_sets
 from lexage.grading.labelled import Labelled, read_labelled
 from lexage.grading.validation import assign_folds, cross_validate, rounded
 from lexage.lexicon.lexicon import Lexicon
-from lexage.ratings.ratings import read_ratings
+from lexage.ratings.ratings import read_list
 
 
 def compare_lists(
@@ -72,10 +71,7 @@ def _as_lexicon(source: Any, lang: str) -> Lexicon:
     """Only the list's own words, with its own numbers."""
     if isinstance(source, Lexicon) or (isinstance(source, str | Path) and Path(source).is_dir()):
         return Lexicon.load(source, lang)
-    column = None
-    if isinstance(source, str | Path):
-        source, column = split_column(source)
-    read = read_ratings(source, value_column=column, lang=lang)
+    read = read_list(source, lang)
     entries = (
         read.summary.select("word", value="mean", basis=pl.lit("rated")).drop_nulls().sort("word")
     )

@@ -48,6 +48,11 @@ def frequencies(lang: str) -> pl.DataFrame:
     return forms.join(heads, on="word", how="full", coalesce=True)
 
 
+def commonest_lemmas(lang: str, count: int) -> pl.DataFrame:
+    """Their rows of `frequencies`."""
+    return frequencies(lang).drop_nulls("share").top_k(count, by=["share", "word"])
+
+
 def lemma_zipf(words: pl.Series, lang: str) -> pl.Series:
     """The Zipf frequency of each normalised word, with all the forms that it heads."""
     listed = frequencies(lang)

@@ -11,6 +11,7 @@ LOWEST_FREQUENCY, LOWEST_IN_SMALL_LIST = 5e-9, 2e-7
 PHRASE_SHARE = 0.05
 
 
+@cache
 def has_frequencies(lang: str) -> bool:
     import wordfreq
 
@@ -54,6 +55,7 @@ def phrase_shares(words: pl.Series, lang: str) -> pl.Series:
     return table.join(rarest, "index", "left", maintain_order="left")["share"]
 
 
+@cache
 def has_small_list(lang: str) -> bool:
     """Such a list stops at once per million words."""
     import wordfreq

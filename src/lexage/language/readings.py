@@ -30,10 +30,10 @@ def commonest_readings(
     `vouched` are lemmas, whether or not the lemmatiser lists them. `guess` may overrule it
     for an inflection, which is of use only if the choice is stored.
     """
-    listed, guessed = _readings(forms["word"].to_list(), vouched, lang)
+    listed, guessed = _readings(forms["word"].to_list(), vouched, lang, guess)
     rows = [
         (form, lemma, ">".join(_slot(form, lemma)), readings is listed)
-        for readings in (listed, guessed if guess else {})
+        for readings in (listed, guessed)
         for form, lemmas in readings.items()
         for lemma in lemmas
     ]
@@ -63,8 +63,10 @@ def lemma_shares(read: pl.DataFrame) -> pl.DataFrame:
     return shares.sort("share", "word", descending=True).head(MOST_LEMMAS)
 
 
-def _readings(forms: list[str], vouched: Collection[str], lang: str) -> tuple[Readings, Readings]:
-    """The likely lemmas of each form, and others that its ending allows."""
+def _readings(
+    forms: list[str], vouched: Collection[str], lang: str, guess: bool
+) -> tuple[Readings, Readings]:
+    """The likely lemmas of each form; and with `guess`, others that its ending allows."""
     from simplemma.strategies import DEFAULT_DICTIONARY_FACTORY
 
     listed = DEFAULT_DICTIONARY_FACTORY.get_dictionary(lang)
@@ -80,12 +82,13 @@ def _readings(forms: list[str], vouched: Collection[str], lang: str) -> tuple[Re
     sizes = Counter(lemma for lemmas in readings.values() for lemma in lemmas)
     large = {lemma for lemma, size in sizes.items() if size >= LARGE_PARADIGM}
     endings = Endings((f, lemma) for f, lemmas in readings.items() for lemma in lemmas & large)
-    any_endings = Endings((form, lemma) for form, lemmas in readings.items() for lemma in lemmas)
+    pairs = ((form, lemma) for form, lemmas in readings.items() for lemma in lemmas)
+    any_endings = Endings(pairs) if guess else None
     every, grammar, guessed = {*vouched, *sizes}, set(language(lang).function_words), {}
     for form, lemmas in readings.items():
         if form in every:
             lemmas |= {form} | large.intersection(endings.lemmas(form))
-        elif lemmas and lemmas <= large:
+        elif any_endings and lemmas and lemmas <= large:
             guessed[form] = every.intersection(any_endings.lemmas(form)) - lemmas - grammar
     return readings, guessed
 

@@ -16,6 +16,7 @@ from lexage.files.columns import (
     choose_value_column,
     choose_word_column,
     name_key,
+    split_column,
 )
 from lexage.files.frames import as_frame
 from lexage.files.numbers import parse_numbers
@@ -145,6 +146,14 @@ def read_ratings(
     provenance |= {"word_column": words, "value_column": values, "words": summary.height}
     report = f"{table.place}: {'; '.join(parts + _dropped(table, rows))}"
     return Ratings(summary.with_columns(unit=pl.lit(unit)), report, provenance, scale, is_inferred)
+
+
+def read_list(source: RatingsLike, lang: str = "en") -> Ratings:
+    """Ratings that have no options of their own, so a file may be given as `FILE:COLUMN`."""
+    column = None
+    if isinstance(source, str | OsPath):
+        source, column = split_column(source)
+    return read_ratings(source, value_column=column, lang=lang)
 
 
 def _frame(source: Any) -> pl.DataFrame:
