@@ -26,9 +26,9 @@ from threadpoolctl import threadpool_limits
 
 import lexage
 from lexage.corpus.curriculum import Curriculum, Stage, plan_stages
-from lexage.exposure.stages import read_stage, train_stages
+from lexage.exposure.stages import train_stages
 from lexage.files.output import write_table
-from lexage.spaces.space import Space, unit_rows
+from lexage.spaces.space import Space, read_space, unit_rows
 
 SKIP_GRAM_STAGE = 3  # skip-gram is several times slower, so it gets a part of the corpus
 
@@ -110,7 +110,7 @@ def main(corpus: str, kuperman: str, *parts: str) -> None:
             race(
                 "ten stages, two cores",
                 "cbow",
-                lambda: read_stage(train_stages(stages, cbow, 1, folder, 2)[-1]),
+                lambda: read_space(train_stages(stages, cbow, 1, folder, 2)[-1]),
                 lambda: on_two_cores(jobs)[0],
             )
         if "quality" in parts:  # two more seeds, since one run's scores vary by about .01

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from lexage.estimate.analyses import importance as importance
     from lexage.estimate.analyses import predictions as predictions
     from lexage.estimate.analyses import trajectories as trajectories
+    from lexage.estimate.baselines import baselines as baselines
+    from lexage.estimate.baselines import indices as indices
     from lexage.estimate.combinations import russo_table as russo_table
     from lexage.estimate.evaluate import evaluate as evaluate
     from lexage.estimate.experiments import compare as compare
@@ -39,6 +41,11 @@ if TYPE_CHECKING:
     from lexage.lexicon.lexicon import Lexicon as Lexicon
     from lexage.lexicon.lexicon import age as age
     from lexage.lexicon.lexicon import ages as ages
+    from lexage.memory.association import association_task as association_task
+    from lexage.memory.category import category_task as category_task
+    from lexage.memory.recall import recall_task as recall_task
+    from lexage.memory.result import TaskResult as TaskResult
+    from lexage.memory.vocabulary import vocabulary_task as vocabulary_task
     from lexage.ratings.ratings import Ratings as Ratings
     from lexage.ratings.ratings import read_ratings as read_ratings
     from lexage.reading.hard import hard_batches as hard_batches
@@ -46,6 +53,14 @@ if TYPE_CHECKING:
     from lexage.reading.score import score as score
     from lexage.reading.score import score_batches as score_batches
     from lexage.reading.texts import read_texts as read_texts
+    from lexage.spaces.beagle import Beagle as Beagle
+    from lexage.spaces.build import add_spaces as add_spaces
+    from lexage.spaces.build import train_space as train_space
+    from lexage.spaces.lda import LDA as LDA
+    from lexage.spaces.lsa import LSA as LSA
+    from lexage.spaces.lsa import WordMaturity as WordMaturity
+    from lexage.spaces.meaning import neighbours as neighbours
+    from lexage.spaces.meaning import text_vectors as text_vectors
     from lexage.spaces.space import Space as Space
     from lexage.spaces.space import StageModel as StageModel
     from lexage.spaces.word2vec import Word2Vec as Word2Vec
@@ -58,23 +73,34 @@ _NAMES = {
     "corpus.encode": "encode",
     "errors": "LexageError",
     "estimate.analyses": "ablation correlations disparity importance predictions trajectories",
-    "estimate.learning_curve": "learning_curve",
+    "estimate.baselines": "baselines indices",
     "estimate.combinations": "russo_table",
     "estimate.evaluate": "evaluate",
     "estimate.experiments": "compare reliability",
     "estimate.explain": "explain",
     "estimate.fit": "fit",
+    "estimate.learning_curve": "learning_curve",
     "exposure.exposure": "Exposure",
     "exposure.train": "train",
     "grading.grade": "evaluate_grader fit_grader grade",
-    "grading.lists": "compare_lists",
     "grading.grader": "Grader",
-    "lexicon.lexicon": "Lexicon age ages",
+    "grading.lists": "compare_lists",
     "lexicon.draws": "draws",
+    "lexicon.lexicon": "Lexicon age ages",
+    "memory.association": "association_task",
+    "memory.category": "category_task",
+    "memory.recall": "recall_task",
+    "memory.result": "TaskResult",
+    "memory.vocabulary": "vocabulary_task",
     "ratings.ratings": "Ratings read_ratings",
     "reading.hard": "hard_batches hard_words",
     "reading.score": "score score_batches",
     "reading.texts": "read_texts",
+    "spaces.beagle": "Beagle",
+    "spaces.build": "add_spaces train_space",
+    "spaces.lda": "LDA",
+    "spaces.lsa": "LSA WordMaturity",
+    "spaces.meaning": "neighbours text_vectors",
     "spaces.space": "Space StageModel",
     "spaces.word2vec": "Word2Vec",
     "web.pages": "report",

@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit
 
 from lexage.spaces import kernel
+from lexage.spaces.lanes import aligned_zeros
 
 ALWAYS = 2**32 - 1
 
@@ -24,7 +25,7 @@ def steps_of(sentences, window, skip_gram, chances=(ALWAYS,) * 9):
 def test_descent_matches_the_textbook_update(dimensions, negatives):
     rng = np.random.default_rng(0)
     size, count = 40, 300
-    weights = kernel.aligned_zeros(2 * size, dimensions)
+    weights = aligned_zeros(2 * size, dimensions)
     weights[:, :dimensions] = rng.normal(0, 0.2, (2 * size, dimensions))
     words = rng.integers(size, size=count + 20).astype(np.uint32)
     centres = np.arange(count) + 10
@@ -48,7 +49,7 @@ def test_descent_matches_the_textbook_update(dimensions, negatives):
         np.add.at(expected, context, error)
 
     before = weights.copy()
-    scratch = (kernel.aligned_zeros(1, dimensions)[0], np.zeros(16, np.uint32))
+    scratch = (aligned_zeros(1, dimensions)[0], np.zeros(16, np.uint32))
     descend = kernel.descent(weights.shape[1], negatives + 1)
     descend(weights, words, spans, outputs, 0.05, 0.01, *scratch, np.zeros(8, np.float32))
     assert np.abs(weights - expected).max() < 0.005 * np.abs(expected - before).max()

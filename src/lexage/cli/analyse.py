@@ -2,36 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
 import lexage
 from lexage.cli import options as shared
-
-if TYPE_CHECKING:
-    import polars as pl
-
-
-@dataclass
-class Report(shared.Output):
-    plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Also draw it, to this .png, .svg or .pdf file.")
-    ] = None
-
-    def check(self) -> None:
-        super().check()
-        if self.plot:
-            from lexage.plots.figures import image_format
-
-            image_format(self.plot)
-
-    def show_and_draw(self, table: "pl.DataFrame", figure: str) -> None:
-        if self.plot:
-            from lexage.plots import figures
-
-            figures.save(getattr(figures, figure)(table), self.plot)
-        self.show(table)
+from lexage.cli.options import Report
 
 
 @dataclass
@@ -134,6 +111,25 @@ def size(
     _compare(ratings, "dimensions", sizes, report, again, comparing)
 
 
+def baselines(
+    ratings: shared.RatingsFile,
+    again: Retraining,
+    testing: shared.Testing,
+    report: Report,
+    sample: Annotated[
+        int, Option(metavar="WORDS", help="How much of the corpus LDA reads.")
+    ] = 10_000_000,
+) -> None:
+    """Beside Word Maturity and Age of Exposure 1.0 (Tables 5 and 6). Retrains."""
+    table = lexage.baselines(ratings, sample=sample, **again.options, **testing.options)
+    report.show_and_draw(table, "accuracy")
+
+
+def indices(output: shared.Output, exposure: shared.ExposureFolder = None) -> None:
+    """Each word's five indices of Age of Exposure 1.0, from any model's stages."""
+    output.show(lexage.indices(exposure))
+
+
 def predictions(
     ratings: shared.RatingsFile,
     testing: shared.Testing,
@@ -203,7 +199,7 @@ def trajectories(
 
 COMMANDS = (
     *(reliability, correlations, importance, ablation),
-    *(order, growth, size),
+    *(order, growth, size, baselines, indices),
     *(predictions, disparity, trajectories),
     *(learning, russo),
 )

@@ -12,34 +12,26 @@ from lexage.progress import counted, log
 
 
 def train(
-    corpus: Annotated[
-        list[Path], Argument(help="Files, folders or globs: text, JSON Lines, CSV, Parquet, CHAT.")
-    ],
+    corpus: shared.CorpusPaths,
     out: shared.ModelOut,
-    lang: Annotated[str, Option(help="The corpus's language, such as en or it.")] = "en",
-    text_column: shared.TextColumn = None,
-    encoding: shared.Encoding = None,
-    speakers: shared.Speakers = "adults",
-    tagger: Annotated[
-        str | None,
-        Option(metavar="PIPELINE", help="Tag with spaCy; the paper used en_core_web_lg. Slow."),
-    ] = None,
-    passage_tokens: Annotated[int, Option(help="Longer documents are cut into passages.")] = 500,
+    reading: shared.CorpusReading,
+    prediction: shared.Prediction,
     order: Annotated[
         str, Option(help="flesch (easiest first), random, or a metadata column (lowest first).")
     ] = "flesch",
     descending: Annotated[bool, Option("--descending", help="Reverse the order.")] = False,
     growth: Annotated[str, Option(help="linear or exponential.")] = "linear",
     stages: Annotated[int, Option(help="Cumulative stages, the mature one included.")] = 10,
-    dimensions: Annotated[int, Option(help="The length of a vector.")] = 300,
-    window: Annotated[int, Option(help="Words of context on each side, at most.")] = 5,
-    epochs: Annotated[int, Option(help="Passes over each stage.")] = 5,
-    negatives: Annotated[int, Option(help="Negative samples for each word.")] = 5,
-    subsample: Annotated[
-        float, Option(help="Thin out words commoner than this; 0 for none.")
-    ] = 1e-3,
+    model: Annotated[
+        str, Option(help="For the stages: word2vec, lsa, beagle, maturity or lda.")
+    ] = "word2vec",
+    dimensions: Annotated[
+        int | None, Option(help="The length of a vector: 300 for word2vec.")
+    ] = None,
     min_count: Annotated[int, Option(help="Rarer words get no vector.")] = 5,
-    skip_gram: Annotated[bool, Option("--skip-gram", help="Skip-gram in place of CBOW.")] = False,
+    binding: Annotated[
+        str | None, Option(help="For BEAGLE: convolution, permutation or none.")
+    ] = None,
     wordnet: Annotated[bool, Option(help="Add WordNet's features, in English.")] = True,
     vectors: Annotated[
         str | None,
@@ -50,7 +42,8 @@ def train(
     workers: shared.Workers = None,
 ) -> None:
     """Make an Exposure: features for every word of a corpus. Run again to resume."""
-    exposure = lexage.train(**locals())
+    own = {name: value for name, value in locals().items() if value is not None}
+    exposure = lexage.train(**own.pop("reading").options, **own.pop("prediction").options, **own)
     log.info(
         "saved %s: %s, %s with a trajectory",
         *(out, counted(exposure.features.height, "word"), f"{len(exposure.space.words):,}"),

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import lexage
-from lexage.cli import analyse, commands, grade, texts
+from lexage.cli import analyse, commands, grade, memory, space, texts
 from lexage.cli.options import with_groups
 from lexage.errors import LexageError
 from lexage.progress import log
@@ -24,7 +24,7 @@ def _app(about: str, members: Iterable[Callable[..., None]]) -> Typer:
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
     for command in members:
-        made.command()(with_groups(command))
+        made.command(command.__name__.rstrip("_"))(with_groups(command))
     return made
 
 
@@ -45,6 +45,8 @@ app = _app(
 app.add_typer(
     _app("Grade texts on the scale of your own labelled ones.", grade.COMMANDS), name="grade"
 )
+app.add_typer(_app("Semantic spaces: LSA, BEAGLE and word2vec.", space.COMMANDS), name="space")
+app.add_typer(_app("Test semantic spaces against people.", memory.COMMANDS), name="memory")
 app.add_typer(_app("The papers' analyses, and learning curves.", analyse.COMMANDS), name="analyse")
 
 

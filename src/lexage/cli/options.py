@@ -56,6 +56,12 @@ Speakers = Annotated[
 LexiconFolder = Annotated[
     Path | None, Option(metavar="DIR", help="Made by `lexage fit`. Otherwise the bundled one.")
 ]
+SheetName = Annotated[str | None, Option(help="The workbook's sheet, if that is not obvious.")]
+Decimal = Annotated[str | None, Option(help="The decimal mark, if 1,234 is in doubt.")]
+CorpusPaths = Annotated[
+    list[Path], Argument(help="Files, folders or globs: text, JSON Lines, CSV, Parquet, CHAT.")
+]
+SPACE = "Made by `lexage space` or `train`, or a word2vec, GloVe or fastText file."
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
 ModelLang = Annotated[
@@ -90,11 +96,9 @@ class Sheet(Group):
         tuple[float, float] | None,
         Option(metavar="LOW HIGH", help="The ends of the rating scale. Estimates stay inside."),
     ] = None
-    sheet: Annotated[str | None, Option(help="The workbook's sheet, if that is not obvious.")] = (
-        None
-    )
+    sheet: SheetName = None
     encoding: Encoding = None
-    decimal: Annotated[str | None, Option(help="The decimal mark, if 1,234 is in doubt.")] = None
+    decimal: Decimal = None
 
 
 @dataclass
@@ -114,6 +118,38 @@ class Testing(Reading):
     by_family: Annotated[
         bool, Option("--by-family", help="Keep relatives (happy, happiness) in one fold.")
     ] = False
+
+
+@dataclass
+class CorpusReading(Group):
+    lang: Annotated[str, Option(help="The corpus's language, such as en or it.")] = "en"
+    text_column: TextColumn = None
+    encoding: Encoding = None
+    speakers: Speakers = "adults"
+    tagger: Annotated[
+        str | None,
+        Option(metavar="PIPELINE", help="Tag with spaCy; the paper used en_core_web_lg. Slow."),
+    ] = None
+    passage_tokens: Annotated[int, Option(help="Longer documents are cut into passages.")] = 500
+
+
+@dataclass
+class Prediction(Group):
+    """word2vec's options. Those that are not given are left to the model."""
+
+    window: Annotated[int | None, Option(help="Words of context on each side, at most: 5.")] = None
+    epochs: Annotated[int | None, Option(help="Passes over the text: 5.")] = None
+    negatives: Annotated[int | None, Option(help="Negative samples for each word: 5.")] = None
+    subsample: Annotated[
+        float | None, Option(help="Thin out words commoner than this: 0.001. 0 for none.")
+    ] = None
+    skip_gram: Annotated[bool | None, Option("--skip-gram", help="Skip-gram in place of CBOW.")] = (
+        None
+    )
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
 
 @dataclass
@@ -157,7 +193,28 @@ class Output:
         write_table(table, self.format, self.out)
 
 
-def _protect_inputs(given: dict[str, Any]) -> None:
+@dataclass
+class Report(Output):
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Also draw it, to this .png, .svg or .pdf file.")
+    ] = None
+
+    def check(self) -> None:
+        super().check()
+        if self.plot:
+            from lexage.plots.figures import image_format
+
+            image_format(self.plot)
+
+    def show_and_draw(self, table: "pl.DataFrame", figure: str) -> None:
+        if self.plot:
+            from lexage.plots import figures
+
+            figures.save(getattr(figures, figure)(table), self.plot)
+        self.show(table)
+
+
+def protect_inputs(given: dict[str, Any]) -> None:
     """No output may replace a file that the command reads, or its other output."""
     from lexage.files.columns import split_column
 
@@ -195,7 +252,7 @@ def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def spread(**given: Any) -> None:
         if any(issubclass(group, Output) for group in groups.values()):
-            _protect_inputs(given)
+            protect_inputs(given)
         for name, group in groups.items():
             given[name] = group(**{member: given.pop(member) for member in members[name]})
             if isinstance(given[name], Output):

@@ -25,6 +25,7 @@ class View:
 
     terms: pl.Series
     term_of_type: NDArray[np.int32]
+    column: str = "lemma"
 
     def totals(self, type_counts: NDArray[np.int64]) -> NDArray[np.int64]:
         """Counts by term, from counts by type."""
@@ -76,20 +77,22 @@ class Corpus:
     def view(self, column: str = "lemma", keep: str = "content") -> View:
         """Tokens as their `surface`, `word` or `lemma`. Terms are in alphabetical order.
 
-        `keep` is `all`, `words`, `common` (words that are not names) or `content`.
+        `keep` is `all`, `words`, `common` (words that are not names), `content`, or `open`
+        (content words and names).
         """
         conditions = {
             "all": pl.lit(True),
             "words": pl.col("is_word"),
             "common": pl.col("is_word") & ~pl.col("is_name"),
             "content": pl.col("is_content"),
+            "open": pl.col("is_content") | pl.col("is_name"),
         }
         require_one_of("view", column, ["surface", "word", "lemma"])
         require_one_of("kind of token", keep, conditions)
         shown = self.types.select(pl.when(conditions[keep]).then(column)).to_series()
         terms = shown.drop_nulls().unique().sort()
         ids = shown.cast(pl.Enum(terms)).to_physical().cast(pl.Int32).fill_null(-1)
-        return View(terms, ids.to_numpy(writable=True))
+        return View(terms, ids.to_numpy(writable=True), column)
 
     def type_counts(self, passages: NDArray[np.int64]) -> NDArray[np.int64]:
         """How often each type occurs in these passages."""
@@ -102,6 +105,13 @@ class Corpus:
         """These passages' token ids, end to end."""
         starts, ends = (self.sentences[self.passages[at]] for at in (passages, passages + 1))
         return np.concatenate([self.tokens[a:b] for a, b in zip(starts, ends, strict=True)])
+
+    def passage_sentences(self, passages: NDArray[np.int64]) -> NDArray[np.int64]:
+        """The numbers of these passages' sentences, end to end."""
+        sizes = self.passages[passages + 1] - self.passages[passages]
+        return np.repeat(self.passages[passages + 1] - np.cumsum(sizes), sizes) + np.arange(
+            sizes.sum()
+        )
 
     def passage_documents(self) -> NDArray[np.int64]:
         """The document that each passage is in."""

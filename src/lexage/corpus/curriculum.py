@@ -53,6 +53,26 @@ class Stage:
     def term_counts(self) -> NDArray[np.int64]:
         return self.view.totals(self.type_counts)
 
+    def vocabulary(self, min_count: int) -> NDArray[np.int64]:
+        """The terms met this often, commonest first."""
+        counts = self.term_counts
+        return np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= min_count)]
+
+    def rows_by_type(self, terms: NDArray[np.int64]) -> NDArray[np.int32]:
+        """Each type's place among these terms, or -1."""
+        rows = np.full(len(self.view.terms) + 1, -1, np.int32)  # the last is for hidden types
+        rows[terms] = np.arange(len(terms))
+        return rows[self.view.term_of_type]
+
+
+def sample_passages(corpus: Corpus, words: int | None, seed: int) -> NDArray[np.int64]:
+    """Passages in a random order: all, or just enough to hold this many words."""
+    shuffled = np.random.default_rng(seed).permutation(len(corpus.passages) - 1)
+    if words is None:
+        return shuffled
+    met = np.cumsum(corpus.passage_totals(corpus.types["is_word"])[shuffled])
+    return shuffled[: np.searchsorted(met, words) + 1]
+
 
 def plan_stages(
     corpus: Corpus, curriculum: Curriculum, seed: int, among: NDArray[np.int64] | None = None

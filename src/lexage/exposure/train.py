@@ -4,7 +4,7 @@ import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -30,10 +30,12 @@ from lexage.language.lemmas import is_in_dictionary
 from lexage.parallel import side_by_side, worker_count
 from lexage.progress import counted, log
 from lexage.spaces.alignment import align
+from lexage.spaces.models import named_model, take_fields
 from lexage.spaces.space import StageModel, read_space
 from lexage.spaces.word2vec import Word2Vec
 
 FEWEST_WORDS = 20
+MIN_COUNT = 5
 
 
 @dataclass(frozen=True)
@@ -50,16 +52,11 @@ class Recipe:
         return int(self.model.settings.get("min_count", 1))
 
 
-def take_fields(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
-    """Remove from `options`, and return, those that are fields of this dataclass."""
-    return {item.name: options.pop(item.name) for item in fields(kind) if item.name in options}
-
-
 def train(
     corpus: Sources | Corpus,
     out: PathLike | None = None,
     *,
-    model: StageModel | None = None,
+    model: str | StageModel | None = None,
     wordnet: bool = True,
     vectors: PathLike | None = None,
     encoder: PathLike | None = None,
@@ -70,19 +67,19 @@ def train(
     """Train a model on ever more of a corpus, and describe how each word's vector matures.
 
     `corpus` is a path, folder or glob, a list of them or of texts, a frame, or a Corpus.
-    `options` are fields of `Encoding`, `Curriculum` and `Word2Vec`: the command's options, with
-    underscores. `model` replaces word2vec. `vectors` and `encoder` add pretrained knowledge of
-    words. With `out`, the result is saved there, and a killed run resumes from its finished stages.
+    `options` are fields of `Encoding`, `Curriculum` and the model: the command's options, with
+    underscores. `model` replaces word2vec, by name or as an object. `vectors` and `encoder` add
+    pretrained knowledge of words. With `out`, the result is saved there, and a killed run resumes
+    from its finished stages.
     """
     require_at_least(0, seed=seed)
     workers = worker_count(workers)
     encoding = {} if isinstance(corpus, Corpus) else take_fields(Encoding, options)
-    recipe = Recipe(
-        Curriculum(**take_fields(Curriculum, options)),
-        model or Word2Vec(**take_fields(Word2Vec, options)),
-        wordnet,
-        seed,
-    )
+    curriculum = Curriculum(**take_fields(Curriculum, options))
+    if model is None or isinstance(model, str):
+        options.setdefault("min_count", MIN_COUNT)
+        model = named_model(model or "word2vec", options)
+    recipe = Recipe(curriculum, model, wordnet, seed)
     if options:
         raise TypeError(f"train() cannot use these options: {', '.join(options)}")
 
@@ -130,7 +127,7 @@ def expose(
 
         def aligned(path: Path) -> tuple[Any, int]:
             space = read_space(path)
-            return align(space, mature), len(space.words)
+            return getattr(recipe.model, "align", align)(space, mature), len(space.words)
 
         alignments, sizes = zip(*side_by_side(aligned, paths[:-1], workers), strict=True)
         paths_taken = trajectory_features(np.column_stack([a.cosines for a in alignments]))

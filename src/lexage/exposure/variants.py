@@ -1,6 +1,6 @@
 """Training an Exposure again with one thing changed, for the paper's comparisons."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lexage.corpus.corpus import Corpus
-from lexage.corpus.curriculum import Curriculum
+from lexage.corpus.curriculum import Curriculum, sample_passages
 from lexage.corpus.encode import encode
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError
 from lexage.exposure.exposure import Exposure
-from lexage.exposure.train import Recipe, expose, take_fields
+from lexage.exposure.train import Recipe, expose
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
 from lexage.progress import log
-from lexage.spaces.word2vec import Word2Vec
+from lexage.spaces.models import MODELS, named_model, take_fields
 
 
 @dataclass
@@ -31,15 +32,13 @@ class Variants:
     workers: int | None
 
     def recipe(self, **changes: Any) -> Recipe:
-        """The base's recipe, with these fields of Curriculum or Word2Vec changed."""
+        """The base's recipe, with these fields of Curriculum or of its model changed."""
         settings = self.base.settings
-        if settings["model"]["name"] != "word2vec":
-            raise LexageError(
-                "this analysis retrains word2vec, but the exposure used another model"
-            )
+        if settings["model"]["name"] not in MODELS:
+            raise LexageError("this analysis trains again, but the exposure's model is your own")
         given = settings["curriculum"] | settings["model"] | changes
         curriculum = Curriculum(**take_fields(Curriculum, given))
-        model = Word2Vec(**take_fields(Word2Vec, given))
+        model = named_model(given["name"], given)
         return Recipe(curriculum, model, settings["wordnet"], settings["seed"])
 
     def changed(self, setting: str, value: Any) -> Exposure:
@@ -52,9 +51,29 @@ class Variants:
 
     def half(self, number: int) -> Exposure:
         """From the first or second of two random halves of the passages."""
-        return self._trained(f"half-{number}", self.recipe(), number)
+        recipe = self.recipe()
+        return self._trained(
+            f"half-{number}",
+            recipe,
+            lambda corpus: sample_passages(corpus, None, recipe.seed)[number - 1 :: 2],
+        )
 
-    def _trained(self, name: str, recipe: Recipe, half: int | None = None) -> Exposure:
+    def with_model(self, name: str, words: int | None = None) -> Exposure:
+        """With another model's stages, from the whole corpus or a sample of this many words."""
+        base = self.recipe()
+        recipe = replace(base, model=named_model(name, {"min_count": base.min_count}))
+        if words is None or words >= self.base.corpus_words:
+            return self._trained(name, recipe)
+        return self._trained(
+            f"{name}-{words}", recipe, lambda corpus: sample_passages(corpus, words, base.seed)
+        )
+
+    def _trained(
+        self,
+        name: str,
+        recipe: Recipe,
+        passages: Callable[[Corpus], NDArray[np.int64] | None] = lambda _: None,
+    ) -> Exposure:
         out = self.folder / f"{name}.exposure"
         changed = {"curriculum": asdict(recipe.curriculum), "model": recipe.model.settings}
         own = {key: value for key, value in self.base.settings.items() if key != "pretrained"}
@@ -62,12 +81,7 @@ class Variants:
             kept = Exposure.load(out)
             if kept.settings == own | changed and self.base.has_same_input(kept.provenance):
                 return kept
-        among = None
-        if half is not None:
-            shuffled = np.random.default_rng(recipe.seed).permutation(
-                len(self._corpus.passages) - 1
-            )
-            among = shuffled[half - 1 :: 2]
+        among = passages(self._corpus)
         log.info("training %s", name)
         with workspace(out, "exposure") as work:
             exposure = expose(self._corpus, recipe, work.scratch, self.workers, among=among)

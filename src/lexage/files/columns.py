@@ -57,9 +57,9 @@ def choose_word_column(
     cells: pl.DataFrame, textual: Sequence[str], place: str, wanted: str | None, lang: str
 ) -> str:
     if wanted is not None:
-        return _named(wanted, cells.columns, place, "--word-column")
+        return named_column(wanted, cells.columns, place, "--word-column")
     if not textual:
-        raise LexageError(f"{place}: no column holds words; it has {_listed(cells.columns)}")
+        raise LexageError(f"{place}: no column holds words; it has {listed(cells.columns)}")
     keys = {name: name_key(name) for name in textual}
     if best := [name for usual in WORD_NAMES for name in textual if keys[name] == usual]:
         return best[0]
@@ -71,7 +71,7 @@ def choose_word_column(
         if len(names) == 1:
             return names[0]
     raise LexageError(
-        f"{place}: which column holds the words? Give --word-column: {_listed(varied)}"
+        f"{place}: which column holds the words? Give --word-column: {listed(varied)}"
     )
 
 
@@ -79,9 +79,9 @@ def choose_value_column(
     columns: Sequence[str], numeric: Sequence[str], place: str, wanted: str | None, measure: str
 ) -> str:
     if wanted is not None:
-        return _named(wanted, columns, place, "--value-column")
+        return named_column(wanted, columns, place, "--value-column")
     if not numeric:
-        raise LexageError(f"{place}: no column holds numbers; its columns are {_listed(columns)}")
+        raise LexageError(f"{place}: no column holds numbers; its columns are {listed(columns)}")
     parts = {name: set(name_key(name).split()) for name in numeric}
     asked = set(name_key(measure).split())
     ratings = [n for n in numeric if not any(map(NOT_RATINGS.fullmatch, parts[n] - asked))]
@@ -92,7 +92,7 @@ def choose_value_column(
     likeliest = list(numeric) if len(numeric) == 1 else ages or [*named, *averages] or ratings
     if len(likeliest) == 1:
         return likeliest[0]
-    candidates = _listed(dict.fromkeys([*likeliest, *ratings, *numeric]))
+    candidates = listed(dict.fromkeys([*likeliest, *ratings, *numeric]))
     hint = "; or --layout wide, if each is a rater or a word" if len(likeliest) > 2 else ""
     raise LexageError(
         f"{place}: which column holds the ratings? Give --value-column: {candidates}{hint}"
@@ -110,7 +110,7 @@ def choose_raters_column(
         return len(given) > 0 and bool(given.str.contains(r"^[1-9]\d*(?:[.,]0+)?$").all())
 
     if wanted is not None:
-        name = _named(wanted, cells.columns, place, "--raters-column")
+        name = named_column(wanted, cells.columns, place, "--raters-column")
         if not holds_counts(name):
             raise LexageError(f"{place}: column {name!r} must hold whole numbers of 1 or more")
         return name
@@ -130,14 +130,14 @@ def _beside(values: str, columns: Sequence[str], marks: set[str], fillers: set[s
     return found[0] if len(found) == 1 else None
 
 
-def _named(wanted: str, columns: Sequence[str], place: str, option: str) -> str:
+def named_column(wanted: str, columns: Sequence[str], place: str, option: str) -> str:
     matches = [name for name in columns if name == wanted] or [
         name for name in columns if name_key(name) == name_key(wanted)
     ]
     if len(matches) != 1:
-        raise LexageError(f"{place}: no column {wanted!r}; {option} can be {_listed(columns)}")
+        raise LexageError(f"{place}: no column {wanted!r}; {option} can be {listed(columns)}")
     return matches[0]
 
 
-def _listed(names: Iterable[str]) -> str:
+def listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:60]) for name in names)

@@ -1,7 +1,7 @@
 """Finding the table in a file as people save it: under titles, among blank rows, on any sheet."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import polars as pl
@@ -26,6 +26,12 @@ class Table:
     textual: list[str]
     overflow: pl.Series  # whether a row has more cells than the header has names
     blank_rows: int = 0
+
+    def rows_where(self, is_kept: pl.Series) -> "Table":
+        parts = {
+            name: getattr(self, name).filter(is_kept) for name in ("cells", "lines", "overflow")
+        }
+        return replace(self, **parts)
 
 
 def read_table(

@@ -17,6 +17,13 @@ def read_words(
         return _words(path, word_column, encoding, lang)
 
 
+def read_every_cell(file: PathLike, *, lang: str = "en") -> list[str]:
+    """All the text in a list or table of any layout, its header included."""
+    path = Path(file).expanduser()
+    cells = read_table(path, lang=lang).cells
+    return [*cells.columns, *(cell for column in cells for cell in column.unique())]
+
+
 def _words(path: Path, word_column: str | None, encoding: str | None, lang: str) -> list[str]:
     if not (
         word_column or is_workbook(path) or format_suffix(path) in {".csv", ".tsv", ".parquet"}

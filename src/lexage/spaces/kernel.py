@@ -13,7 +13,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from lexage.spaces.simd import LINE, backward, forward
+from lexage.spaces.simd import backward, forward
 
 Rows = NDArray[np.uint32]
 
@@ -23,14 +23,6 @@ _SIGMOID = 1 / (
     1 + np.exp(np.linspace(1, -1, 2 * SIGMOID_LIMIT * SIGMOID_STEPS + 1) * SIGMOID_LIMIT)
 )
 SIGMOID = _SIGMOID.astype(np.float32)
-
-
-def aligned_zeros(rows: int, columns: int) -> NDArray[np.float32]:
-    """A matrix of at least this many columns, whose rows each start on a cache line."""
-    width = -(-columns // LINE) * LINE
-    memory = np.zeros(rows * width + LINE, np.float32)
-    start = -memory.ctypes.data // memory.itemsize % LINE
-    return memory[start : start + rows * width].reshape(rows, width)
 
 
 @njit(cache=True, inline="always")

@@ -9,8 +9,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexage.errors import LexageError
-from lexage.files.decoding import open_text
 from lexage.spaces.space import Space, unit_rows
+from lexage.spaces.vector_files import read_vector_file
 
 # Steps to a typical coordinate. Finer ones take more space and predict no better.
 STEPS = 4
@@ -27,7 +27,10 @@ def read_vectors(source: str, wanted: pl.Series) -> Space:
     }
     keys = {key for options in spellings.values() for key in options}
     path = Path(source).expanduser()
-    found = _from_text(path, keys) if path.is_file() else _from_spacy(source, keys)
+    if path.is_file():
+        found = dict(zip(*read_vector_file(path, keys), strict=True))
+    else:
+        found = _from_spacy(source, keys)
     chosen = {
         word: found[key]
         for word, options in spellings.items()
@@ -36,29 +39,6 @@ def read_vectors(source: str, wanted: pl.Series) -> Space:
     if not chosen:
         raise LexageError(f"{source}: has a vector for none of the words; is it in their language?")
     return Space(pl.Series("word", list(chosen)), np.array(list(chosen.values()), np.float32))
-
-
-def _from_text(path: Path, keys: set[str]) -> dict[str, NDArray[np.float32]]:
-    found: dict[str, NDArray[np.float32]] = {}
-    width = 0
-    with open_text(path, "utf-8-sig") as lines:
-        for number, line in enumerate(lines, 1):
-            word, *rest = line.split(None, 1) or [""]
-            if width < 2:  # word2vec's first line gives only the table's size
-                width = len("".join(rest).split())
-            if word not in keys or word in found:
-                continue
-            cells = "".join(rest).split()
-            if len(cells) > width:  # GloVe has a few entries with spaces, such as "at name"
-                continue
-            vector = pl.Series(cells, dtype=pl.String).cast(pl.Float32, strict=False).to_numpy()
-            if len(vector) < max(width, 2) or not np.isfinite(vector).all():
-                raise LexageError(
-                    f"{path}, line {number}: is not a word and its vector; give vectors as text, "
-                    "with the same number of values on every line"
-                )
-            found[word] = vector
-    return found
 
 
 def check_vectors(source: str) -> None:

@@ -18,8 +18,9 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+from lexage.spaces.lanes import WIDTH as LINE
+
 LANES = 8
-LINE = 16  # floats in a cache line
 UNROLLED = 10  # the most input rows that the default window gives
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)

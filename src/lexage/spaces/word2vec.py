@@ -10,6 +10,7 @@ from lexage.corpus.curriculum import Stage
 from lexage.errors import LexageError, require_at_least
 from lexage.progress import Advance
 from lexage.spaces import kernel
+from lexage.spaces.lanes import aligned_zeros
 from lexage.spaces.space import Space
 
 FIRST_RATE, LAST_RATE = 0.025, 0.0001
@@ -44,13 +45,15 @@ class Word2Vec:
     def settings(self) -> dict[str, Any]:
         return {"name": "word2vec", "revision": REVISION, **asdict(self)}
 
-    def fit(self, stage: Stage, seed: int, advance: Advance = lambda _: None) -> Space:
-        """Words come commonest first."""
+    def fit(
+        self, stage: Stage, seed: int, advance: Advance = lambda _: None, workers: int = 1
+    ) -> Space:
+        """Words come commonest first. A second worker would make the result unrepeatable."""
         counts = stage.term_counts
-        terms = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.min_count)]
+        terms = stage.vocabulary(self.min_count)
         rng = np.random.default_rng(seed)
         # Input rows, then output rows.
-        weights = kernel.aligned_zeros(2 * len(terms), self.dimensions)
+        weights = aligned_zeros(2 * len(terms), self.dimensions)
         vectors = weights[: len(terms), : self.dimensions]
         vectors[:] = rng.random(vectors.shape, np.float32)
         vectors -= 0.5
@@ -64,11 +67,11 @@ class Word2Vec:
         """Each type's row and its chance of surviving subsampling: none, if it has no row."""
         counts = stage.term_counts[terms]
         rarity = self.subsample * counts.sum() / counts if self.subsample else np.ones(len(terms))
-        # One spare row at the end, for the types that the view gives as -1.
-        by_term = np.zeros((len(stage.view.terms) + 1, 2), np.uint32)
-        by_term[terms, 0] = np.arange(len(terms))
-        by_term[terms, 1] = kernel.chances(np.sqrt(rarity) + rarity)
-        return by_term[stage.view.term_of_type]
+        # One spare row at the end, for the types that have none.
+        by_row = np.zeros((len(terms) + 1, 2), np.uint32)
+        by_row[:-1, 0] = np.arange(len(terms))
+        by_row[:-1, 1] = kernel.chances(np.sqrt(rarity) + rarity)
+        return by_row[stage.rows_by_type(terms)]
 
     def _train(
         self,
@@ -90,7 +93,7 @@ class Word2Vec:
         spans = np.zeros((most_steps, 3), np.uint32)
         outputs = np.zeros((most_steps, fan + 1), np.uint32)
         scratch = (
-            kernel.aligned_zeros(1, self.dimensions)[0],
+            aligned_zeros(1, self.dimensions)[0],
             np.zeros(2 * self.window + 1, np.uint32),
             np.zeros(fan, np.float32),
         )

@@ -1,0 +1,125 @@
+"""`lexage memory`: four tasks that test spaces against people."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+import lexage
+from lexage.cli import options as shared
+from lexage.errors import LexageError, require_one_of
+
+TABLES = ("summary", "intervals", "pairs", "items")
+
+CueColumn = Annotated[str | None, Option(help="The column of cues, if that is not obvious.")]
+ValueColumn = Annotated[str | None, Option(help="The column of numbers, if that is not obvious.")]
+
+
+def _task(columns: str) -> Any:
+    return Argument(metavar="TASK", help=f"A table with the columns {columns}.")
+
+
+@dataclass
+class Taking(shared.Group):
+    space: Annotated[
+        list[Path], Option(metavar="DIR|FILE", help=f"{shared.SPACE} Repeat it to compare spaces.")
+    ]
+    dimensions: Annotated[
+        list[str] | None, Option(metavar="50,100", help="Test each LSA space at these sizes.")
+    ] = None
+    sheet: shared.SheetName = None
+    encoding: shared.Encoding = None
+    decimal: shared.Decimal = None
+    lang: shared.ModelLang = None
+    seed: shared.Seed = 0
+
+    @property
+    def options(self) -> dict[str, Any]:
+        from lexage.files.records import comma_separated
+
+        sizes = comma_separated(self.dimensions or ())
+        if not all(size.isdecimal() for size in sizes):
+            raise LexageError(f"--dimensions takes numbers such as 50,100, not {','.join(sizes)}")
+        options = super().options
+        return {"spaces": options.pop("space"), **options, "dimensions": list(map(int, sizes))}
+
+
+@dataclass
+class Report(shared.Report):
+    table: Annotated[
+        str,
+        Option("--show", help="summary; every measure's intervals; all pairs' tests; or items."),
+    ] = "summary"
+
+    def check(self) -> None:
+        super().check()
+        require_one_of("table to show", self.table, TABLES)
+
+    def tell(self, result: "lexage.TaskResult") -> None:
+        if self.plot:
+            from lexage.plots import figures, tasks
+
+            figures.save(tasks.task(result), self.plot)
+        self.show(getattr(result, self.table))
+
+
+def vocabulary(
+    task: Annotated[Path, _task("word, correct, and close, far, unrelated or distractor1...")],
+    taking: Taking,
+    report: Report,
+    children: Annotated[
+        Path | None, Option(metavar="FILE", help="Percent correct by grade, to name the nearest.")
+    ] = None,
+    word_column: shared.WordColumn = None,
+) -> None:
+    """Which of a word's definitions does the space choose?"""
+    options: dict[str, Any] = {"children": children, "word_column": word_column}
+    report.tell(lexage.vocabulary_task(task, **options, **taking.options))
+
+
+def association(
+    task: Annotated[Path, _task("cue, response and count")],
+    taking: Taking,
+    report: Report,
+    best_known: Annotated[
+        float, Option(help="The share of pairs, with the commonest words, to report apart.")
+    ] = 0.2,
+    cue_column: CueColumn = None,
+    word_column: shared.WordColumn = None,
+    value_column: ValueColumn = None,
+) -> None:
+    """Are stronger associates nearer to their cue?"""
+    columns = {"cue_column": cue_column, "word_column": word_column, "value_column": value_column}
+    report.tell(lexage.association_task(task, best_known=best_known, **taking.options | columns))
+
+
+def recall(
+    task: Annotated[Path, _task("recall, score and source")],
+    taking: Taking,
+    report: Report,
+    source: Annotated[
+        Path | None, Option(metavar="FILE", help="The text that everyone recalled.")
+    ] = None,
+    text_column: shared.TextColumn = None,
+    value_column: ValueColumn = None,
+) -> None:
+    """Are better recalls nearer to their source? Beside a word count."""
+    columns = {"text_column": text_column, "value_column": value_column}
+    report.tell(lexage.recall_task(task, source=source, **taking.options | columns))
+
+
+def category(
+    task: Annotated[Path, _task("category, exemplar and frequency")],
+    taking: Taking,
+    report: Report,
+    cue_column: CueColumn = None,
+    word_column: shared.WordColumn = None,
+    value_column: ValueColumn = None,
+) -> None:
+    """Are the exemplars that people name most the nearest to their category?"""
+    columns = {"cue_column": cue_column, "word_column": word_column, "value_column": value_column}
+    report.tell(lexage.category_task(task, **taking.options | columns))
+
+
+COMMANDS = (vocabulary, association, recall, category)

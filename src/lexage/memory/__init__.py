@@ -1,0 +1,1 @@
+"""Four tasks that test a Space against people."""

@@ -1,0 +1,96 @@
+"""Category production: are the exemplars that people name most the nearest to the label?"""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexage.errors import LexageError
+from lexage.files.numbers import is_number
+from lexage.memory.contenders import Contenders, Spaces
+from lexage.memory.measures import Array, correlation, unique_variance
+from lexage.memory.result import TaskResult, assess
+from lexage.memory.sheets import Sheet, TaskLike
+
+FEWEST_EXEMPLARS = 3
+FEWEST_TO_RESAMPLE = 10  # categories; with fewer, exemplars are resampled
+
+
+def category_task(
+    task: TaskLike,
+    spaces: Spaces,
+    *,
+    dimensions: Iterable[int] | None = None,
+    cue_column: str | None = None,
+    word_column: str | None = None,
+    value_column: str | None = None,
+    lang: str | None = None,
+    seed: int = 0,
+    **reading: Any,
+) -> TaskResult:
+    """`r`: Spearman's correlation within each category, averaged by its number of exemplars.
+
+    `task` has `category`, `exemplar` and `frequency`. With several spaces, `unique_variance` is
+    what each adds to the R² of all the others, and `percent_gain` is that as a share of theirs.
+    """
+    contenders = Contenders.load(spaces, dimensions, lang)
+    sheet = Sheet.read(task, contenders.lang, cue_column or "category", **reading)
+    pairs = _read(sheet, cue_column, word_column, value_column)
+    cosines = contenders.word_cosines(pairs["category"], pairs["exemplar"])
+    known = pl.lit(pl.Series(contenders.shared(~np.isnan(cosines), "exemplar")))
+    frequencies = pl.col("frequency").filter("known")
+    can_rank = (frequencies.len() >= FEWEST_EXEMPLARS) & (frequencies.n_unique() > 1)
+    marked = pairs.with_columns(known=known)
+    used = marked.select(pl.col("known") & can_rank.over("category")).to_series().to_numpy()
+    if not used.any():
+        raise LexageError(
+            f"no category has {FEWEST_EXEMPLARS} known exemplars that differ in frequency"
+        )
+
+    kept = pairs.filter(used)
+    ranks = _ranks(np.vstack([kept["frequency"], cosines[:, used]]), kept["category"])
+    produced, predicted = ranks[0], ranks[1:]
+    measures = {"r": correlation(predicted, produced)}
+    if len(predicted) > 1:
+        measures["unique_variance"], measures["percent_gain"] = unique_variance(predicted, produced)
+    category = kept["category"].rank("dense").to_numpy() - 1
+    size = np.bincount(category)
+    units = category if len(size) >= FEWEST_TO_RESAMPLE else np.arange(kept.height)
+    counts = {"n": kept.height, "skipped": (~used).sum(), "categories": len(size)}
+    tables = assess(contenders.names, measures, units, seed, **counts)
+
+    within = np.full(cosines.shape, np.nan)
+    within[:, used] = [
+        (np.bincount(category, row * produced) / size)[category] for row in predicted
+    ]
+    items = contenders.items(
+        pairs.with_columns(skipped=~used), cosine=cosines, category_r=within.round(6)
+    )
+    return TaskResult("category", *tables, items)
+
+
+def _ranks(values: Array, categories: pl.Series) -> Array:
+    """Standardised in each category, or else its size alone would make them correlate."""
+    rank = pl.all().rank()
+    scores = ((rank - rank.mean()) / rank.std(ddof=0)).over(pl.lit(categories)).fill_nan(0)
+    return pl.DataFrame(values, orient="col").select(scores).to_numpy().T
+
+
+def _read(sheet: Sheet, labels: str | None, words: str | None, values: str | None) -> pl.DataFrame:
+    table = sheet.table
+    names = ["cat(?:egory)? ?(?:name|label)", "category", "label|cue"]
+    sheet.choose("category", labels, "--cue-column", names, table.textual)
+    names = ["exemplar", "(?:category )?member|response", "word|item"]
+    sheet.choose("exemplar", words, "--word-column", names, table.textual)
+    names = ["prod(?:uction)? ?freq(?:uency)?", "freq|frequency|count|n|total"]
+    # Norms list a corpus frequency too. Only that can be 0 or blank for a word that was produced.
+    cell = pl.col(table.numeric)
+    shares = table.cells.select((is_number(cell) & cell.str.contains("[1-9]")).mean())
+    counts = [name for name in sheet.matching("|".join(names)) if name in table.numeric]
+    best = max((shares[name][0] for name in counts), default=0)
+    likely = [
+        name for name in counts if shares[name][0] == best or name in sheet.matching(names[0])
+    ]
+    sheet.choose("frequency", values, "--value-column", names, likely)
+    return sheet.counted_pairs()

@@ -1,0 +1,120 @@
+"""The recall task: does a recall's cosine to its source follow people's score for it?"""
+
+import json
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from lexage.errors import LexageError
+from lexage.files.decoding import format_suffix, open_text
+from lexage.files.saved import PathLike
+from lexage.files.tables import frame_table
+from lexage.memory.contenders import Contenders, Spaces
+from lexage.memory.measures import correlation, partial_correlation
+from lexage.memory.result import TaskResult, assess
+from lexage.memory.sheets import Sheet, TaskLike
+from lexage.spaces.entries import split_words
+
+BASELINE = "word count"
+SOURCE_NAMES = ["source", "source text", "narrative", "story", "original", "passage"]
+
+
+def recall_task(
+    task: TaskLike,
+    spaces: Spaces,
+    *,
+    source: PathLike | None = None,
+    dimensions: Iterable[int] | None = None,
+    text_column: str | None = None,
+    value_column: str | None = None,
+    lang: str | None = None,
+    seed: int = 0,
+    **reading: Any,
+) -> TaskResult:
+    """`r` between cosine and score, and `partial_r` once the recall's length is held constant.
+
+    `task` has `recall`, `score` and `source`, unless the one `source` is a file of its own. The
+    last row of the summary is the baseline: the recall's number of words in place of a cosine.
+    """
+    contenders = Contenders.load(spaces, dimensions, lang)
+    if isinstance(task, str | os.PathLike) and format_suffix(Path(task)) == ".json":
+        sheet = _from_json(Path(task).expanduser(), reading.get("encoding"), contenders.lang)
+    else:
+        sheet = Sheet.read(task, contenders.lang, text_column or "recall", **reading)
+    rows = _read(sheet, source, text_column, value_column, contenders.lang)
+    cosines = contenders.cosines(rows["source"], rows["recall"], (False, False))
+    used = contenders.shared(~np.isnan(cosines), "recall")
+    lengths = np.bincount(split_words(rows["recall"], contenders.lang)["text"], minlength=len(used))
+
+    predictors, scores = np.vstack([cosines, lengths])[:, used], rows["score"].to_numpy()[used]
+    measures = {
+        "r": correlation(predictors, scores),
+        "partial_r": partial_correlation(predictors, scores, predictors[-1]),
+    }
+    counts = {"n": used.sum(), "skipped": (~used).sum()}
+    tables = assess([*contenders.names, BASELINE], measures, np.flatnonzero(used), seed, **counts)
+    shown = rows.select("id", "score", words=lengths, skipped=~used)
+    return TaskResult("recall", *tables, contenders.items(shown, cosine=cosines))
+
+
+def _read(
+    sheet: Sheet, source: PathLike | None, texts: str | None, values: str | None, lang: str
+) -> pl.DataFrame:
+    cells = sheet.table.cells
+    names = ["(?:recall|summary|retelling)(?: text)?", "text|response"]
+    recalls = sheet.choose("recall", texts, "--text-column", names)
+    scores = sheet.choose("score", values, "--value-column", ["scores?", "rating|mark|grade"])
+    if source is not None:
+        sources = pl.repeat(_document(Path(source).expanduser(), lang), cells.height, eager=True)
+    elif found := [name for usual in SOURCE_NAMES for name in sheet.matching(usual)]:
+        # A long text is often typed once, for the rows below it too.
+        sources = cells[found[0]].replace("", None).forward_fill().fill_null("")
+        sheet.refuse(
+            (sources != "") & ~sources.str.contains(r"\s") & cells[recalls].str.contains(r"\s"),
+            f"column {found[0]!r} holds a name; put the source's text there, or give --source",
+        )
+    else:
+        raise LexageError(
+            f"{sheet.table.place}: what was recalled? Add a column named source, or give --source"
+        )
+    named = sheet.matching("id") or sheet.matching("participant|subject|child|name")
+    ids = (
+        cells[named[0]] if named else pl.int_range(1, cells.height + 1, eager=True).cast(pl.String)
+    )
+    rows = {"id": ids, "source": sources, "recall": cells[recalls], "score": sheet.numbers(scores)}
+    return sheet.usable(pl.DataFrame(rows), "source", "recall", "score")
+
+
+def _document(path: Path, lang: str) -> str:
+    from lexage.reading.texts import Texts
+
+    rows = pl.concat(batch.rows for batch in Texts.of([path], lang))
+    if rows["id"].n_unique() != 1 or not (text := rows["text"].str.join().item().strip()):
+        raise LexageError(f"{path}: --source needs a file that holds one text")
+    return str(text)
+
+
+def _from_json(path: Path, encoding: str | None, lang: str) -> Sheet:
+    """A source and its `recalls`. Scorers' lists of `clauses_recalled` give a mean count."""
+    with open_text(path, encoding, lang) as text:
+        content = text.read().lstrip("\ufeff")
+    try:
+        whole = json.loads(content)
+        rows = []
+        for story in whole if isinstance(whole, list) else [whole]:
+            shared = {key: story[key] for key in SOURCE_NAMES if key in story}
+            for recall in story.get("recalls", [story]):
+                row = shared | {"id" if key == "n" else key: cell for key, cell in recall.items()}
+                if marks := row.pop("clauses_recalled", None):
+                    row.setdefault("score", np.mean([len(set(one)) for one in marks.values()]))
+                rows.append({key: None if cell is None else str(cell) for key, cell in row.items()})
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
+        raise LexageError(
+            f'{path}: is not JSON such as {{"source": "...", "recalls": [{{"text": "...", '
+            '"score": 3}]}'
+        ) from error
+    return Sheet(frame_table(pl.DataFrame(rows, infer_schema_length=None), str(path)))

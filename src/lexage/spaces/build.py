@@ -1,0 +1,116 @@
+"""From documents to a Space, by any of the models."""
+
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import reduce
+from operator import add
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from lexage.corpus.corpus import Corpus
+from lexage.corpus.curriculum import Stage, sample_passages
+from lexage.corpus.encode import Encoding, encode
+from lexage.corpus.sources import Sources
+from lexage.errors import LexageError, require_at_least, require_one_of
+from lexage.files.saved import PathLike, folder_or_temporary, workspace
+from lexage.files.word_lists import read_every_cell, read_words
+from lexage.parallel import worker_count
+from lexage.progress import counted, log, progress
+from lexage.spaces.entries import PREPROCESSING
+from lexage.spaces.models import Model, named_model, take_fields
+from lexage.spaces.space import Space
+
+
+def train_space(
+    corpus: Sources | Corpus,
+    out: PathLike | None = None,
+    *,
+    model: str | Model = "lsa",
+    preprocess: str = "lemmas",
+    sample: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    **options: Any,
+) -> Space:
+    """Train `lsa`, `beagle` or `word2vec` on a corpus, given as for `train`.
+
+    `preprocess` is `lemmas`, of content words and names, or `paper`: every word in lower case.
+    `sample` takes random passages up to that many words. `options` are fields of `Encoding` and
+    of the model; BEAGLE's `only_words` and `stop_words` may be files.
+    """
+    require_one_of("preprocessing", preprocess, PREPROCESSING)
+    require_at_least(0, seed=seed)
+    require_at_least(1, sample=1 if sample is None else sample)
+    workers = worker_count(workers)
+    encoding = {} if isinstance(corpus, Corpus) else take_fields(Encoding, options)
+    lang = corpus.lang if isinstance(corpus, Corpus) else Encoding(**encoding).lang
+    for name, read in {"only_words": read_every_cell, "stop_words": read_words}.items():
+        if isinstance(options.get(name), str | os.PathLike):
+            options[name] = read(options[name], lang=lang)
+    model = named_model(model, options) if isinstance(model, str) else model
+    if options:
+        raise TypeError(f"train_space() cannot use these options: {', '.join(options)}")
+
+    with folder_or_temporary(out) as folder, workspace(folder, "space") as work:
+        try:
+            if not isinstance(corpus, Corpus):
+                corpus = encode(corpus, work.scratch / "corpus", workers=workers, **encoding)
+            space = _trained(corpus, model, preprocess, sample, seed, workers)
+        except LexageError:
+            if not encoding.get("tagger"):  # only tagging is slow enough to be worth keeping
+                shutil.rmtree(work.scratch / "corpus", ignore_errors=True)
+            raise
+        if out is not None:
+            space.publish(work)
+    return space
+
+
+def _trained(
+    corpus: Corpus, model: Model, preprocess: str, sample: int | None, seed: int, workers: int
+) -> Space:
+    view = corpus.view("lemma", "open") if preprocess == "lemmas" else corpus.view("word", "words")
+    passages = sample_passages(corpus, sample, seed)
+    stage = Stage(corpus, passages, view, corpus.type_counts(passages))
+    if sample is not None and stage.words < sample:
+        raise LexageError(f"the corpus has only {counted(stage.words, 'word')}; lower --sample")
+    name = model.settings["name"]
+    log.info("training %s on %s", name, counted(stage.words, "word"))
+    with progress(name, 1) as advance, threadpool_limits(workers):
+        space = model.fit(stage, seed, advance, workers)
+    if not len(space.words):
+        which = "chosen word" if model.settings.get("only_words") is not None else "word"
+        raise LexageError(
+            f"no {which} occurs {counted(model.min_count, 'time')} or more in the corpus; add text"
+        )
+    if space.dimensions < 2:
+        raise LexageError(
+            "LSA needs many paragraphs that differ; put each on a line of its own, or add text"
+        )
+    if space.dimensions < model.dimensions:
+        log.warning(
+            "the counts have only %d dimensions, so none is dropped; lower --dimensions",
+            space.dimensions,
+        )
+    counts = stage.term_counts[view.terms.search_sorted(space.words).to_numpy()]
+    settings = {
+        "corpus": corpus.saved.settings,
+        "model": model.settings,
+        "preprocess": preprocess,
+        "sample": sample,
+        "seed": seed,
+    }
+    origin = {"inputs": corpus.saved.provenance["inputs"], "words": stage.words}
+    return replace(space, counts=counts, settings=settings, provenance=origin)
+
+
+def add_spaces(spaces: Iterable[PathLike | Space], out: PathLike | None = None) -> Space:
+    """The sum of BEAGLE spaces that were trained with one seed, on parts of a corpus or words."""
+    if not (parts := list(spaces)):
+        raise LexageError("give some spaces to add")
+    total: Space = reduce(add, map(Space.load, parts))
+    if out is not None:
+        total.save(out)
+    return total
