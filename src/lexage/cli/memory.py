@@ -12,7 +12,6 @@ from lexage.errors import LexageError, require_one_of
 
 TABLES = ("summary", "intervals", "pairs", "items")
 
-CueColumn = Annotated[str | None, Option(help="The column of cues, if that is not obvious.")]
 ValueColumn = Annotated[str | None, Option(help="The column of numbers, if that is not obvious.")]
 
 
@@ -43,6 +42,17 @@ class Taking(shared.Group):
             raise LexageError(f"--dimensions takes numbers such as 50,100, not {','.join(sizes)}")
         options = super().options
         return {"spaces": options.pop("space"), **options, "dimensions": list(map(int, sizes))}
+
+
+@dataclass
+class TakingPairs(Taking):
+    cue_column: Annotated[
+        str | None, Option(help="The column of cues or categories, if that is not obvious.")
+    ] = None
+    word_column: Annotated[
+        str | None, Option(help="The column of responses, if that is not obvious.")
+    ] = None
+    value_column: ValueColumn = None
 
 
 @dataclass
@@ -80,18 +90,14 @@ def vocabulary(
 
 def association(
     task: Annotated[Path, _task("cue, response and count")],
-    taking: Taking,
+    taking: TakingPairs,
     report: Report,
     best_known: Annotated[
         float, Option(help="The share of pairs, with the commonest words, to report apart.")
     ] = 0.2,
-    cue_column: CueColumn = None,
-    word_column: shared.WordColumn = None,
-    value_column: ValueColumn = None,
 ) -> None:
     """Are stronger associates nearer to their cue?"""
-    columns = {"cue_column": cue_column, "word_column": word_column, "value_column": value_column}
-    report.tell(lexage.association_task(task, best_known=best_known, **taking.options | columns))
+    report.tell(lexage.association_task(task, best_known=best_known, **taking.options))
 
 
 def recall(
@@ -105,21 +111,17 @@ def recall(
     value_column: ValueColumn = None,
 ) -> None:
     """Are better recalls nearer to their source? Beside a word count."""
-    columns = {"text_column": text_column, "value_column": value_column}
-    report.tell(lexage.recall_task(task, source=source, **taking.options | columns))
+    options: dict[str, Any] = {"text_column": text_column, "value_column": value_column}
+    report.tell(lexage.recall_task(task, source=source, **options, **taking.options))
 
 
 def category(
     task: Annotated[Path, _task("category, exemplar and frequency")],
-    taking: Taking,
+    taking: TakingPairs,
     report: Report,
-    cue_column: CueColumn = None,
-    word_column: shared.WordColumn = None,
-    value_column: ValueColumn = None,
 ) -> None:
     """Are the exemplars that people name most the nearest to their category?"""
-    columns = {"cue_column": cue_column, "word_column": word_column, "value_column": value_column}
-    report.tell(lexage.category_task(task, **taking.options | columns))
+    report.tell(lexage.category_task(task, **taking.options))
 
 
 COMMANDS = (vocabulary, association, recall, category)

@@ -85,7 +85,7 @@ def neighbours(
             nearest = np.argpartition(-cosines, min(n, len(cosines) - 1))[:n]
             nearest = nearest[np.lexsort((nearest, -cosines[nearest]))]
             nearest = nearest[~np.isnan(cosines[nearest])].tolist()
-            found = [(words[i], k, space.words[j], cosines[j]) for k, j in enumerate(nearest, 1)]
-            table += found or [(words[i], None, None, None)]
+            table += [(words[i], k, space.words[j], cosines[j]) for k, j in enumerate(nearest, 1)]
+            table += [(words[i], None, None, None)] * (not nearest)
     schema = {"word": pl.String, "rank": pl.Int64, "neighbour": pl.String, "cosine": pl.Float32}
     return pl.DataFrame(table, schema, orient="row")
