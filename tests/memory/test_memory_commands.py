@@ -77,6 +77,15 @@ def test_tasks_as_people_save_them(take, task, write, tmp_path):
     assert [take(task, file).out for file in files] == [clean] * len(files)
 
 
+@pytest.mark.parametrize("task", ["association", "category"])
+def test_a_cue_that_is_written_once_holds_for_the_rows_below(take, write, task):
+    table = pl.read_csv(EXAMPLES / FILES[task])
+    merged = table.with_columns(pl.when(pl.first().is_first_distinct()).then(pl.first() + "."))
+    assert (
+        take(task, write("a.csv", merged.write_csv())).out == take(task, EXAMPLES / FILES[task]).out
+    )
+
+
 def test_a_corpus_frequency_is_not_taken_for_production(take, write):
     table = pl.read_csv(EXAMPLES / "categories.csv").rename({"frequency": "freq"})
     both = table.with_columns(frequency=pl.int_range(pl.len()))
@@ -109,7 +118,7 @@ def test_recalls_with_their_source_in_the_file(take, space, write):
         ("association", "cue,response\ndog,cat", "which column holds the count"),
         ("association", "cue,response,count\ndog,cat,3\ndog,bone,many", "line 3: 'many' is not"),
         ("association", "cue,response,count\ndog,cat,3\ndog,bone,-9", "line 3: a count cannot"),
-        ("association", "cue,response,count\n", "no row has"),
+        ("association", "cue,response,count\n", "no rows under"),
         ("category", "category,exemplar,frequency\nfruit,apple,3\nfruit,pear,1", "3 known"),
         ("vocabulary", "word,a,b\ndog,a pet,a car", "named correct"),
         ("vocabulary", "word,correct,far\ndog,a pet,a car\ncat,soft, small,a bus", "line 3: more"),

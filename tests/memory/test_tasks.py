@@ -174,6 +174,13 @@ def test_category_correlation_and_unique_variance(categories):
     ]
 
 
+def test_a_space_adds_nothing_to_its_twin():
+    task = pairs_by_closeness(12, 6, ["category", "exemplar", "frequency"])
+    summary = lexage.category_task(task, [TRUTH, TRUTH]).summary
+    assert summary["space"].to_list() == ["imported (1)", "imported (2)"]
+    assert summary["unique_variance"].to_list() == pytest.approx([0, 0], abs=1e-6)
+
+
 def test_categories_of_different_sizes_do_not_correlate_by_themselves():
     rows = [
         (WORDS[i], word, rank + 1)

@@ -8,7 +8,6 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lexage.errors import LexageError
-from lexage.language.normalise import normalise
 from lexage.memory.contenders import Contenders, Spaces
 from lexage.memory.measures import Array, correlation, mean
 from lexage.memory.result import TaskResult, assess
@@ -80,8 +79,8 @@ def _read(
     if (pairs["count"] >= 1).all() and (pairs["count"] % 1 == 0).all():
         panels = count.sum().over("cue")
         for name in sheet.matching("participants|respondents|subjects|total")[:1]:
-            cue = normalise(pl.lit(sheet.table.cells[sheet.roles["cue"]]))
-            sizes = pl.select(cue=cue, panel=sheet.numbers(name)).group_by("cue").max()
+            sizes = pl.DataFrame({"cue": sheet.words("cue"), "panel": sheet.numbers(name)})
+            sizes = sizes.group_by("cue").max()
             pairs = pairs.join(sizes, "cue", "left", maintain_order="left")
             panels = pl.when(pl.col("panel") > 0).then("panel").otherwise(panels)
     return pairs.with_columns(

@@ -79,10 +79,11 @@ def _ranks(values: Array, categories: pl.Series) -> Array:
 
 def _read(sheet: Sheet, labels: str | None, words: str | None, values: str | None) -> pl.DataFrame:
     table = sheet.table
+    of_words = set(table.cells.columns) - set(table.numeric)
     names = ["cat(?:egory)? ?(?:name|label)", "category", "label|cue"]
-    sheet.choose("category", labels, "--cue-column", names, table.textual)
+    sheet.choose("category", labels, "--cue-column", names, of_words)
     names = ["exemplar", "(?:category )?member|response", "word|item"]
-    sheet.choose("exemplar", words, "--word-column", names, table.textual)
+    sheet.choose("exemplar", words, "--word-column", names, of_words)
     names = ["prod(?:uction)? ?freq(?:uency)?", "freq|frequency|count|n|total"]
     # Norms list a corpus frequency too. Only that can be 0 or blank for a word that was produced.
     cell = pl.col(table.numeric)

@@ -12,7 +12,7 @@ Array = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Measure:
-    """`terms` has shape (spaces, items, k). `of` takes any array of their k sums to the measure.
+    """`terms` has shape (spaces, items, k), and `of` takes sums over items to a value per space.
 
     If `is_tested`, spaces are compared by swapping their terms, which must be on one scale.
     """
@@ -53,19 +53,17 @@ def partial_correlation(x: Array, y: Array, control: Array) -> Measure:
 
 def unique_variance(x: Array, y: Array) -> tuple[Measure, Measure]:
     """What each row of `x` adds to the R² of all the others: as a difference, and in percent."""
-    # Each space has itself last.
-    terms = _moments(y, *(np.roll(x, -shift, axis=0) for shift in range(1, len(x) + 1)))
+    terms = _moments(y, *x)[None]
 
-    def explained(sums: Array, end: int | None) -> Array:
-        r = np.nan_to_num(_correlations(sums))
-        between, with_y = r[..., 1:end, 1:end], r[..., 1:end, 0]
-        inverse = np.linalg.pinv(between, 1e-9, hermitian=True)
-        return np.asarray(np.einsum("...i,...ij,...j->...", with_y, inverse, with_y))
+    def gains(sums: Array) -> tuple[Array, Array]:
+        r = np.nan_to_num(_correlations(sums[..., 0, :]))
+        # With this ridge, a row that the others add up to gains nothing and breaks nothing.
+        inverse = np.linalg.inv(r[..., 1:, 1:] + 1e-9 * np.eye(len(x)))
+        slopes = np.einsum("...ij,...j->...i", inverse, r[..., 0, 1:])
+        added = slopes**2 / np.diagonal(inverse, axis1=-2, axis2=-1)
+        return added, 100 * added / ((slopes * r[..., 0, 1:]).sum(axis=-1, keepdims=True) - added)
 
-    def gain(sums: Array) -> Array:
-        return (explained(sums, None) - explained(sums, -1)).clip(0)
-
-    return Measure(terms, gain), Measure(terms, lambda s: 100 * gain(s) / explained(s, -1))
+    return Measure(terms, lambda sums: gains(sums)[0]), Measure(terms, lambda sums: gains(sums)[1])
 
 
 def _moments(*variables: Array) -> Array:

@@ -16,7 +16,7 @@ from lexage.files.tables import frame_table
 from lexage.memory.contenders import Contenders, Spaces
 from lexage.memory.measures import correlation, partial_correlation
 from lexage.memory.result import TaskResult, assess
-from lexage.memory.sheets import Sheet, TaskLike
+from lexage.memory.sheets import Sheet, TaskLike, filled_down
 from lexage.spaces.entries import split_words
 
 BASELINE = "word count"
@@ -71,8 +71,7 @@ def _read(
     if source is not None:
         sources = pl.repeat(_document(Path(source).expanduser(), lang), cells.height, eager=True)
     elif found := [name for usual in SOURCE_NAMES for name in sheet.matching(usual)]:
-        # A long text is often typed once, for the rows below it too.
-        sources = cells[found[0]].replace("", None).forward_fill().fill_null("")
+        sources = filled_down(cells[found[0]])
         sheet.refuse(
             (sources != "") & ~sources.str.contains(r"\s") & cells[recalls].str.contains(r"\s"),
             f"column {found[0]!r} holds a name; put the source's text there, or give --source",

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from lexage.errors import require_at_least
 from lexage.memory.measures import Array, Measure
 
-RESAMPLES = 2000
+RESAMPLES = 1999
 DRAWS_AT_ONCE = 1 << 21
 FEWEST_UNITS = 5  # for an interval
 

@@ -22,6 +22,12 @@ from lexage.progress import counted, log
 TaskLike = PathLike | pl.DataFrame | Sequence[Mapping[str, Any]]
 
 
+def filled_down(cells: pl.Series) -> pl.Series:
+    """A cue or source that is written only once, as in merged cells, holds for the rows below."""
+    given = cells.replace("", None)
+    return cells if given.drop_nulls().is_duplicated().any() else given.forward_fill().fill_null("")
+
+
 @dataclass(frozen=True)
 class Sheet:
     """A task's table. `roles` has the columns that have been given a part so far."""
@@ -49,6 +55,8 @@ class Sheet:
             return cls(frame_table(frame, "the table"), decimal)
         with rereadable(Path(str(task)).expanduser()) as path:
             table = read_table(path, sheet=sheet, encoding=encoding, lang=lang, word_column=heading)
+        if table.cells.is_empty():
+            raise LexageError(f"{table.place}: has no rows under its header")
         read = cls(table, decimal)
         read.refuse(table.overflow, "more cells than the header has names; quote text with commas")
         # Files that were joined end to end repeat their header.
@@ -87,6 +95,13 @@ class Sheet:
         self.roles[role] = found[0]
         return found[0]
 
+    def words(self, role: str) -> pl.Series:
+        """Normalised, so that `Dog.` and `dog` are one cue."""
+        cells = self.table.cells[self.roles[role]]
+        cells = filled_down(cells) if role == next(iter(self.roles)) else cells
+        bare = normalise(pl.lit(cells)).str.replace(r'^["“]?(\w.*?)[ .,;:!?"”]*$', "${1}")
+        return pl.select(bare).to_series()
+
     def numbers(self, column: str) -> pl.Series:
         """Null where a cell is blank."""
         cells = self.table.cells[column]
@@ -116,12 +131,10 @@ class Sheet:
 
     def counted_pairs(self) -> pl.DataFrame:
         """The three roles, which are two words and a count, with the rows of one pair added up."""
-        (first, prompts), (second, answers), (count, numbers) = self.roles.items()
-        counts = self.numbers(numbers)
+        first, second, count = self.roles
+        counts = self.numbers(self.roles[count])
         self.refuse(counts < 0, f"a {count} cannot be negative; if it is a code, empty the cell")
-        words = self.table.cells.select(
-            **{first: normalise(pl.col(prompts)), second: normalise(pl.col(answers))}
-        )
+        words = pl.DataFrame({role: self.words(role) for role in (first, second)})
         rows = self.usable(words.with_columns(counts.replace(0, None).alias(count)), *self.roles)
         pairs = rows.group_by(first, second, maintain_order=True).sum()
         if repeats := rows.height - pairs.height:

@@ -110,8 +110,8 @@ def _read(sheet: Sheet, word_column: str | None) -> tuple[pl.DataFrame, dict[str
             columns[column], types[column] = cells[name], kind
     if not (far := [name for name in types if types[name] not in NEAR]) or "correct" not in types:
         raise LexageError(
-            f"{sheet.table.place}: needs one column of definitions named correct, and either far "
-            f"and unrelated, or distractor1, distractor2...; it has {listed(cells.columns)}"
+            f"{sheet.table.place}: needs definitions in one column named correct, and in far and "
+            f"unrelated or distractor1, distractor2...; it has {listed(cells.columns)}"
         )
     rows = pl.DataFrame(columns)
     has_no_choice = (pl.col("correct") != "") & pl.all_horizontal(pl.col(far) == "")

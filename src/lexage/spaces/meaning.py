@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from lexage.errors import LexageError, require_at_least
 from lexage.files.saved import PathLike
@@ -43,16 +44,14 @@ def _terms(space: Space, texts: pl.Series, phrases: bool) -> pl.DataFrame:
 
 def _summed(space: Space, terms: pl.DataFrame, size: int) -> NDArray[np.float32]:
     texts, rows, weights = (column.to_numpy() for column in terms)
-    vectors = space.vectors[rows]
+    needed, places = np.unique_inverse(rows)
+    vectors = space.vectors[needed]
     if space.weights is not None:
         weights = np.log1p(weights) * space.weights[rows]
     elif space.model == "beagle":  # where a vector's length is mostly its word's frequency
         vectors = unit_rows(vectors)
-    vectors *= weights.astype(np.float32)[:, None]
-    sums = np.zeros((size, space.dimensions), np.float32)
-    known, starts, lengths = np.unique(texts, return_index=True, return_counts=True)
-    for place in range(lengths.max(initial=0)):
-        sums[known[lengths > place]] += vectors[starts[lengths > place] + place]
+    shape = (size, len(needed))
+    sums: NDArray[np.float32] = csr_array((weights, (texts, places)), shape, np.float32) @ vectors
     sums[~sums.any(axis=1)] = np.nan
     return sums
 
