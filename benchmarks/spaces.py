@@ -97,8 +97,9 @@ def beagle(data: Path, folder: Path) -> list[Row]:
             lambda: beagle_from_scratch(sentences, lexage.Beagle(), set(stops)),
         )
     expected = np.array([theirs[word] for word in ours.words])
-    errors = np.linalg.norm(ours.vectors - expected, axis=1) / np.linalg.norm(expected, axis=1)
-    return [row | {"worst_error_per_million": 1e6 * np.nanmax(errors)}]
+    lengths = np.linalg.norm(expected, axis=1)
+    errors = np.linalg.norm(ours.vectors - expected, axis=1)[lengths > 0] / lengths[lengths > 0]
+    return [row | {"worst_error_per_million": 1e6 * errors.max()}]
 
 
 def vector_files(_: Path, folder: Path) -> list[Row]:

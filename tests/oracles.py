@@ -1,4 +1,4 @@
-"""The semantic models written as plainly as their definitions, in double precision."""
+"""Models written as plainly as their definitions."""
 
 from collections import Counter
 
@@ -43,3 +43,24 @@ def log_entropy(paragraphs, words):
     p = counts / counts.sum(axis=1, keepdims=True)
     weights = 1 + (p * np.log(np.where(p > 0, p, 1))).sum(axis=1) / np.log(len(paragraphs))
     return np.log(1 + counts) * weights[:, None], weights
+
+
+def plain_climb(counts, values, first=None, tolerance=1e-4, steps=None):
+    """Experiential optimization in vectorised NumPy: the sections chosen, and r after each."""
+    target = (values - values.mean()) / np.linalg.norm(values - values.mean())
+    total, is_left = np.zeros(counts.shape[1], counts.dtype), np.ones(len(counts), bool)
+    chosen, fits = [], []
+    while is_left.any() and len(chosen) != steps:
+        pool = np.flatnonzero(is_left) if chosen or first is None else [first]
+        logs = counts[pool]
+        logs += total
+        np.log1p(logs, out=logs)
+        logs -= logs.mean(axis=1, keepdims=True)
+        r = logs @ target.astype(logs.dtype) / np.sqrt(np.einsum("ij,ij->i", logs, logs))
+        if chosen and r.max() - fits[-1] <= tolerance:
+            break
+        chosen.append(int(pool[r.argmax()]))
+        fits.append(float(r.max()))
+        total += counts[chosen[-1]]
+        is_left[chosen[-1]] = False
+    return chosen, fits

@@ -5,7 +5,7 @@ level have longer sentences, so Flesch's formula can find the order. A word's le
 count say nothing of its level: only a learner who meets the texts in order can tell.
 """
 
-from itertools import product
+from itertools import islice, product
 
 import numpy as np
 import polars as pl
@@ -41,3 +41,23 @@ def planted_texts():
         rows.append((f"{level}-{topic}", level, " ".join(f"The {s}." for s in sentences)))
     texts = pl.DataFrame(rows, ["id", "level", "text"], orient="row")
     return texts[rng.permutation(texts.height)]
+
+
+def planted_authors(authors=60, words=1500, size=60_000, place=0.4, time=0.0, seed=0):
+    """Zipfian counts, the words, and the authors. Each has quirks, beside their place and time."""
+    rng = np.random.default_rng(seed)
+    is_uk, born = np.arange(authors) % 2, rng.integers(1800, 1900, authors)
+    dialect, drift = rng.normal(size=(2, words))
+    counts = np.empty((authors, words), np.int32)
+    for row, uk, year in zip(counts, is_uk, born, strict=True):
+        shifts = place * (uk - 0.5) * dialect + time * (year - 1850) / 50 * drift
+        rates = np.exp(shifts + rng.normal(0, 0.7, words)) / np.arange(1, words + 1)
+        row[:] = rng.multinomial(size, rates / rates.sum())
+    about = {
+        "section": [f"author {i}" for i in range(authors)],
+        "country": np.array(["US", "UK"])[is_uk],
+        "birth_year": born,
+        "genre": rng.choice(["novel", "tale", "essay"], authors),
+    }
+    spellings = map("".join, product("bdgklmnpstvz", "aeiou", repeat=3))
+    return counts, list(islice(spellings, words)), pl.DataFrame(about)

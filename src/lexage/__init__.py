@@ -30,6 +30,14 @@ if TYPE_CHECKING:
     from lexage.estimate.explain import explain as explain
     from lexage.estimate.fit import fit as fit
     from lexage.estimate.learning_curve import learning_curve as learning_curve
+    from lexage.experience.compare import compare_subcorpora as compare_subcorpora
+    from lexage.experience.count import count_experience as count_experience
+    from lexage.experience.optimize import Optimized as Optimized
+    from lexage.experience.optimize import optimize as optimize
+    from lexage.experience.own_counts import import_counts as import_counts
+    from lexage.experience.similarity import Similarity as Similarity
+    from lexage.experience.similarity import vocabulary_similarity as vocabulary_similarity
+    from lexage.experience.table import Experience as Experience
     from lexage.exposure.exposure import Exposure as Exposure
     from lexage.exposure.train import train as train
     from lexage.grading.grade import evaluate_grader as evaluate_grader
@@ -80,6 +88,12 @@ _NAMES = {
     "estimate.explain": "explain",
     "estimate.fit": "fit",
     "estimate.learning_curve": "learning_curve",
+    "experience.compare": "compare_subcorpora",
+    "experience.count": "count_experience",
+    "experience.optimize": "Optimized optimize",
+    "experience.own_counts": "import_counts",
+    "experience.similarity": "Similarity vocabulary_similarity",
+    "experience.table": "Experience",
     "exposure.exposure": "Exposure",
     "exposure.train": "train",
     "grading.grade": "evaluate_grader fit_grader grade",

@@ -42,16 +42,15 @@ def test_topics_are_matched_whatever_their_order():
 
 
 def test_the_five_indices(world):
-    stage = np.arange(1, 11)
-    cubic = 0.25 + 0.0625 * (stage - 4) + 0.375 * (stage - 4) ** 3 / 216
-    paths = np.array([cubic, stage / 10 - 0.001 * (stage < 10), np.ones(10)])
-    features = pl.DataFrame(paths[:, :9], [f"cosine_{i}" for i in range(1, 10)], orient="row")
+    paths = np.array([np.arange(1, 10) / 10 + 0.001, [0] * 4 + [0.5] + [1] * 4, [0] * 9])
+    features = pl.DataFrame(paths, [f"cosine_{i}" for i in range(1, 10)], orient="row")
     features = features.with_columns(word=pl.Series([*"abc"]), inverse_average=0.5)
-    bent, straight, flat = lexage.indices(replace(world.exposure, features=features)).to_dicts()
-    assert (bent["above_threshold"], bent["fit_above_threshold"]) == (5, 7)
-    assert bent["inflection"] == pytest.approx(4)
-    assert straight["inverse_slope"] == pytest.approx(1, abs=0.01)
-    assert (flat["above_threshold"], flat["inverse_slope"], flat["inflection"]) == (1, None, None)
+    straight, step, late = lexage.indices(replace(world.exposure, features=features)).to_dicts()
+    assert (straight["above_threshold"], straight["fit_above_threshold"]) == (3, 4)
+    assert [straight["inverse_slope"], straight["inflection"]] == pytest.approx([1, 5], abs=0.02)
+    assert (step["above_threshold"], step["inflection"]) == (5, pytest.approx(5))
+    assert (late["above_threshold"], late["inverse_slope"]) == (10, pytest.approx(3.85))
+    assert late["inflection"] > 8
 
 
 def test_table_six(world, tmp_path):

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import lexage
-from lexage.cli import analyse, commands, grade, memory, space, texts
+from lexage.cli import analyse, commands, experience, grade, memory, space, texts
 from lexage.cli.options import with_groups
 from lexage.errors import LexageError
 from lexage.progress import log
@@ -47,6 +47,9 @@ app.add_typer(
 )
 app.add_typer(_app("Semantic spaces: LSA, BEAGLE and word2vec.", space.COMMANDS), name="space")
 app.add_typer(_app("Test semantic spaces against people.", memory.COMMANDS), name="memory")
+app.add_typer(
+    _app("Word frequencies that fit a population.", experience.COMMANDS), name="experience"
+)
 app.add_typer(_app("The papers' analyses, and learning curves.", analyse.COMMANDS), name="analyse")
 
 

@@ -67,11 +67,7 @@ class Report(shared.Report):
         require_one_of("table to show", self.table, TABLES)
 
     def tell(self, result: "lexage.TaskResult") -> None:
-        if self.plot:
-            from lexage.plots import figures, tasks
-
-            figures.save(tasks.task(result), self.plot)
-        self.show(getattr(result, self.table))
+        self.show_and_draw(getattr(result, self.table), "tasks.task", result)
 
 
 def vocabulary(

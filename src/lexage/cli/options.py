@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, is_dataclass
 from functools import wraps
 from glob import glob
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -62,6 +63,13 @@ CorpusPaths = Annotated[
     list[Path], Argument(help="Files, folders or globs: text, JSON Lines, CSV, Parquet, CHAT.")
 ]
 SPACE = "Made by `lexage space` or `train`, or a word2vec, GloVe or fastText file."
+Where = Annotated[
+    list[str] | None,
+    Option(metavar="CONDITION", help="Only those with country=UK, say, or 'birth_year<1850'."),
+]
+OnlyWords = Annotated[
+    Path | None, Option(metavar="FILE", help="Use only the words listed in this file.")
+]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
 ModelLang = Annotated[
@@ -112,9 +120,7 @@ class Reading(Sheet):
 @dataclass
 class Testing(Reading):
     folds: Annotated[int, Option(help="Folds of cross-validation.")] = 10
-    only_words: Annotated[
-        Path | None, Option(metavar="FILE", help="Use only the words listed in this file.")
-    ] = None
+    only_words: OnlyWords = None
     by_family: Annotated[
         bool, Option("--by-family", help="Keep relatives (happy, happiness) in one fold.")
     ] = False
@@ -206,11 +212,14 @@ class Report(Output):
 
             image_format(self.plot)
 
-    def show_and_draw(self, table: "pl.DataFrame", figure: str) -> None:
+    def show_and_draw(self, table: "pl.DataFrame", figure: str, result: object = None) -> None:
+        """`figure` is a function in `lexage.plots`, of the `result` or else of the table."""
         if self.plot:
-            from lexage.plots import figures
+            from lexage.plots.figures import save
 
-            figures.save(getattr(figures, figure)(table), self.plot)
+            module, _, name = figure.rpartition(".")
+            draw = getattr(import_module(f"lexage.plots.{module or 'figures'}"), name)
+            save(draw(table if result is None else result), self.plot)
         self.show(table)
 
 
@@ -218,7 +227,9 @@ def protect_inputs(given: dict[str, Any]) -> None:
     """No output may replace a file that the command reads, or its other output."""
     from lexage.files.columns import split_column
 
-    outputs = {name: given[name] for name in ("out", "html", "plot") if given.get(name)}
+    outputs = {
+        name: given[name] for name in ("out", "html", "plot", "frequencies") if given.get(name)
+    }
     values = (v if isinstance(v, list) else [v] for n, v in given.items() if n not in outputs)
     inputs = [split_column(item)[0] for value in values for item in value if isinstance(item, Path)]
     if len({path.resolve() for path in outputs.values()}) < len(outputs):

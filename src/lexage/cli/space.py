@@ -23,6 +23,7 @@ class Training(shared.CorpusReading):
         str,
         Option(help="lemmas, without function words; or paper: every word, only lower-cased."),
     ] = "lemmas"
+    where: shared.Where = None
     sample: Annotated[
         int | None, Option(metavar="WORDS", help="Read only random passages, up to this size.")
     ] = None

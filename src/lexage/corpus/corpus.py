@@ -106,6 +106,11 @@ class Corpus:
         starts, ends = (self.sentences[self.passages[at]] for at in (passages, passages + 1))
         return np.concatenate([self.tokens[a:b] for a, b in zip(starts, ends, strict=True)])
 
+    def read_tokens(self, start: int, count: int) -> NDArray[np.uint32]:
+        """From the file, since mapped pages would count as memory until the system wanted them."""
+        offset = start * TOKEN_ID.itemsize
+        return np.fromfile(self.saved.unchecked("tokens.u32"), TOKEN_ID, count, offset=offset)
+
     def passage_sentences(self, passages: NDArray[np.int64]) -> NDArray[np.int64]:
         """The numbers of these passages' sentences, end to end."""
         sizes = self.passages[passages + 1] - self.passages[passages]

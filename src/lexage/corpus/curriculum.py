@@ -65,9 +65,13 @@ class Stage:
         return rows[self.view.term_of_type]
 
 
-def sample_passages(corpus: Corpus, words: int | None, seed: int) -> NDArray[np.int64]:
+def sample_passages(
+    corpus: Corpus, words: int | None, seed: int, among: NDArray[np.int64] | None = None
+) -> NDArray[np.int64]:
     """Passages in a random order: all, or just enough to hold this many words."""
-    shuffled = np.random.default_rng(seed).permutation(len(corpus.passages) - 1)
+    shuffled = np.random.default_rng(seed).permutation(
+        len(corpus.passages) - 1 if among is None else among
+    )
     if words is None:
         return shuffled
     met = np.cumsum(corpus.passage_totals(corpus.types["is_word"])[shuffled])

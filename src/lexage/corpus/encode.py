@@ -1,8 +1,12 @@
 """From documents to a saved Corpus, in one streaming pass."""
 
 import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from lexage.corpus.corpus import Corpus
@@ -11,7 +15,7 @@ from lexage.corpus.tagging import load_tagger, retag, tagger_version
 from lexage.corpus.writer import write_tokens
 from lexage.errors import LexageError, require_at_least
 from lexage.files.records import Reading, comma_separated
-from lexage.files.saved import PathLike, open_saved, workspace
+from lexage.files.saved import PathLike, Workspace, open_saved, workspace
 from lexage.language.lemmas import require_language
 
 
@@ -61,6 +65,43 @@ def encode(
         words = int(types.filter("is_word")["count"].sum())
         work.publish(settings, origin | {"words": words, "documents": metadata.height})
     return Corpus.load(out)
+
+
+@contextmanager
+def encoded_for(
+    work: Workspace, sources: Sources | Corpus, workers: int | None, options: dict[str, Any]
+) -> Iterator[Corpus]:
+    """The Corpus from which `work` is made. A killed run leaves it for the next to reuse."""
+    try:
+        if not isinstance(sources, Corpus):
+            sources = encode(sources, work.scratch / "corpus", workers=workers, **options)
+        yield sources
+    except LexageError:
+        if not options.get("tagger"):  # only tagging is slow enough to be worth keeping
+            shutil.rmtree(work.scratch / "corpus", ignore_errors=True)
+        raise
+
+
+def encode_again(
+    settings: dict[str, Any],
+    provenance: dict[str, Any],
+    sources: Sources | None,
+    out: Path,
+    workers: int | None,
+) -> Corpus:
+    """The Corpus that a saved model was made from. `sources` are needed if its files have moved."""
+    if sources is None:
+        sources = [entry.get("path", "") for entry in provenance["inputs"]]
+        if not all(Path(path).is_file() for path in sources):
+            raise LexageError("the corpus is not where it was; give it with --corpus")
+    corpus = encode(sources, out, workers=workers, **settings)
+    if not have_same_input(provenance, corpus.saved.provenance):
+        raise LexageError("this corpus is not the one that the saved model was made from")
+    return corpus
+
+
+def have_same_input(*provenances: dict[str, Any]) -> bool:
+    return len({tuple(entry["sha256"] for entry in one["inputs"]) for one in provenances}) == 1
 
 
 def _lemmatiser(encoding: Encoding) -> str:

@@ -12,9 +12,10 @@ import polars as pl
 
 from lexage.corpus.passages import pieces
 from lexage.errors import LexageError
+from lexage.files.decoding import format_suffix
 from lexage.files.documents import find_files, frame_documents, read_documents
 from lexage.files.frames import as_frame
-from lexage.files.records import Reading
+from lexage.files.records import RECORD_READERS, Reading
 from lexage.files.saved import PathLike, file_digest
 from lexage.progress import progress
 
@@ -79,11 +80,14 @@ def batches(sources: Sequence[Source], reading: Reading) -> Iterator[Batch]:
 
 def _pieces(source: Source, reading: Reading) -> Iterator[tuple[str, dict[str, str] | None]]:
     if isinstance(source, Path):
-        name, documents = source.name.partition(".")[0], read_documents(source, reading)
+        about = {"source": source.name.partition(".")[0]}
+        if format_suffix(source) not in (*RECORD_READERS, ".parquet"):
+            about["folder"] = source.absolute().parent.name
+        documents = read_documents(source, reading)
     else:
-        name, documents = "table", frame_documents([source], "the table", reading)
+        about, documents = {"source": "table"}, frame_documents([source], "the table", reading)
     for document in documents:
-        metadata: dict[str, str] | None = {"source": name} | {
+        metadata: dict[str, str] | None = about | {
             key.strip(): str(value)
             for key, value in document.metadata.items()
             if value is not None and not isinstance(value, list | dict | bytes)

@@ -26,25 +26,25 @@ LDA_WORDS = 10_000_000
 def indices(exposure: PathLike | Exposure | None = None) -> pl.DataFrame:
     """Age of Exposure 1.0's five indices, from each word's cosines by stage.
 
-    All but `inverse_average` take in the mature stage, whose cosine is 1.
+    As in its authors' ReaderBench, a path starts at 0, and is padded to find its inflection.
     """
     exposure = Exposure.load(exposure)
     rows, last = exposure.features.filter(HAS_TRAJECTORY), exposure.stages.height
-    cosines = rows.select(*(f"cosine_{stage}" for stage in range(1, last)), mature=1.0).to_numpy()
-    stages, polynomial = np.arange(1, last + 1), np.polynomial.polynomial
-    slope = polynomial.polyfit(stages / last, cosines.T, 1)[1]
-    cubic = np.zeros((4, rows.height))
-    cubic[:last] = polynomial.polyfit(stages, cosines.T, min(3, last - 1))
-    is_fit_above = polynomial.polyval(stages, cubic) > FIT_THRESHOLD
+    cosines = (f"cosine_{stage}" for stage in range(1, last))
+    paths = rows.select(pl.lit(0.0), *cosines, mature=1.0).to_numpy().T
+    stages, polynomial = np.arange(last + 1), np.polynomial.polynomial
+    slope = stages @ paths * last / (stages @ stages)
+    is_fit_above = polynomial.polyval(stages, polynomial.polyfit(stages, paths, 3)) >= FIT_THRESHOLD
     is_fit_above[:, -1] = True
-    bend = np.where(np.abs(cubic[3]) > 1e-9, cubic[3], np.nan)
+    padded = np.pad(paths, ((last - 1, last - 1), (0, 0)), "edge")
+    cubic = polynomial.polyfit(np.arange(1 - last, 2 * last), padded, 3)
     return rows.select(
         "word",
         "inverse_average",
-        inverse_slope=1 / np.where(slope > 1e-9, slope, np.nan),
-        above_threshold=(cosines > THRESHOLD).argmax(axis=1) + 1,
-        fit_above_threshold=is_fit_above.argmax(axis=1) + 1,
-        inflection=(-cubic[2] / (3 * bend)).clip(1, last),
+        inverse_slope=1 / np.where(slope > 0, slope, np.nan),
+        above_threshold=(paths >= THRESHOLD).argmax(axis=0),
+        fit_above_threshold=is_fit_above.argmax(axis=1),
+        inflection=-cubic[2] / (3 * cubic[3]),
     ).fill_nan(None)
 
 

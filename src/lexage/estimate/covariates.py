@@ -19,6 +19,8 @@ from lexage.ratings.rows import judged_rows
 ZIPF = "zipf"
 # A table with this few columns of numbers gives them all, as megahr's gives both of its ratings.
 MOST_COLUMNS = 2
+# As `lexage experience` writes it: four views of one number.
+FREQUENCY_LIST = ["word", "count", "per_million", "zipf", "range"]
 # Only counts run to this many times their median. Whole numbers need less to show it.
 COUNT_RATIO, WHOLE_RATIO = 50, 5
 
@@ -73,6 +75,8 @@ def _columns(source: Any, lang: str) -> Iterator[pl.DataFrame]:
     try:
         words = choose_word_column(table.cells, table.textual, table.place, None, lang)
         columns = [name for name in table.numeric if not _is_rank(table.cells[name])]
+        if wanted is None and table.cells.columns == FREQUENCY_LIST:
+            columns = ["count"]
         if wanted is not None and wanted.isdecimal() and wanted not in table.numeric:
             wanted = f"column {wanted}"  # of a table with no header
         if wanted is not None or not columns:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
+from lexage.corpus.encode import have_same_input
 from lexage.data import has_bundled
 from lexage.errors import LexageError
 from lexage.exposure.describe import describe
@@ -36,7 +37,9 @@ def explain(
     # The other bundled languages ship without the corpora that they were fitted on.
     has_no_other = exposure is None and lexicon.is_bundled
     exposure = Exposure.load(exposure, lexicon.lang)
-    if not has_no_other and not exposure.has_same_input(lexicon.provenance["exposure"]):
+    if not has_no_other and not have_same_input(
+        exposure.provenance, lexicon.provenance["exposure"]
+    ):
         raise LexageError("the lexicon was fitted on another exposure; give that with --exposure")
     table = ages(words, lexicon=lexicon, **options)
     known = table.filter(pl.col("basis") != "unknown").select(word="lemma").unique().sort("word")

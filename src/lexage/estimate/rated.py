@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from os import PathLike as OsPath
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,11 @@ from lexage.data import bundled_languages
 from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.files.saved import PathLike
-from lexage.files.word_lists import read_words
 from lexage.language.dictionary import dictionary_words, headwords
 from lexage.language.families import family
 from lexage.language.lemmas import lemmatise
-from lexage.language.normalise import normalise
 from lexage.progress import log
-from lexage.ratings.ratings import Ratings, RatingsLike, read_ratings
+from lexage.ratings.ratings import Ratings, RatingsLike, listed_words, read_ratings
 
 FEWEST_RATED = 30
 MOST = 0.7  # of the words
@@ -114,12 +111,6 @@ def _check_language(read: Ratings, exposure: Exposure) -> None:
             f"{shares[best]:.0%} of the rated words are in language {best!r}, and {own:.0%} in "
             f"{exposure.lang!r}; give --lang {best}, or choose another --word-column"
         )
-
-
-def listed_words(words: PathLike | Iterable[str], lang: str) -> pl.Series:
-    """A list of words, or a file of them, normalised."""
-    listed = read_words(words, lang=lang) if isinstance(words, str | OsPath) else list(words)
-    return pl.select(word=normalise(pl.lit(pl.Series(listed, dtype=pl.String)))).to_series()
 
 
 def words_to_test(

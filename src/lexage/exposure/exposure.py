@@ -113,10 +113,6 @@ class Exposure:
         """`features`, with each word's `usage` beside them."""
         return self.features.join(self.usage, on="word", how="left", maintain_order="left")
 
-    def has_same_input(self, provenance: dict[str, Any]) -> bool:
-        ours, theirs = self.provenance["inputs"], provenance["inputs"]
-        return [entry["sha256"] for entry in ours] == [entry["sha256"] for entry in theirs]
-
     def groups(self, features: str) -> list[str]:
         """The groups that `features` names: `all`, `own`, `paper`, or groups joined by `+`."""
         names = [name.strip() for name in re.split(r"[+,]", features)]

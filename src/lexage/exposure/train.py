@@ -1,6 +1,5 @@
 """From documents to an Exposure: Age of Exposure 2.0 (Botarleanu et al. 2022)."""
 
-import shutil
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Curriculum, Stage, plan_stages
-from lexage.corpus.encode import Encoding, encode
+from lexage.corpus.encode import Encoding, encoded_for
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
@@ -27,10 +26,11 @@ from lexage.exposure.usage import usage_table
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
 from lexage.language.dictionary import dictionary_words
 from lexage.language.lemmas import is_in_dictionary
+from lexage.options import take_fields
 from lexage.parallel import side_by_side, worker_count
 from lexage.progress import counted, log
 from lexage.spaces.alignment import align
-from lexage.spaces.models import named_model, take_fields
+from lexage.spaces.models import named_model
 from lexage.spaces.space import StageModel, read_space
 from lexage.spaces.word2vec import Word2Vec
 
@@ -87,17 +87,12 @@ def train(
 
     with folder_or_temporary(out) as folder, workspace(folder, "exposure") as work:
         seconds: dict[str, float] = {}
-        try:
-            with _timed(seconds, "corpus"):
-                if not isinstance(corpus, Corpus):
-                    corpus = encode(corpus, work.scratch / "corpus", workers=workers, **encoding)
+        started = time.perf_counter()
+        with encoded_for(work, corpus, workers, encoding) as corpus:
+            seconds["corpus"] = round(time.perf_counter() - started, 2)
             exposure = expose(corpus, recipe, work.scratch, workers, seconds=seconds)
             with _timed(seconds, "pretrained"):
                 exposure = pretrained.added_to(exposure, work.scratch)
-        except LexageError:
-            if not encoding.get("tagger"):  # only tagging is slow enough to be worth keeping
-                shutil.rmtree(work.scratch / "corpus", ignore_errors=True)
-            raise
         exposure.publish(work)
     return exposure
 

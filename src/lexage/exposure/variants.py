@@ -12,14 +12,15 @@ from numpy.typing import NDArray
 
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Curriculum, sample_passages
-from lexage.corpus.encode import encode
+from lexage.corpus.encode import encode_again, have_same_input
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError
 from lexage.exposure.exposure import Exposure
 from lexage.exposure.train import Recipe, expose
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
+from lexage.options import take_fields
 from lexage.progress import log
-from lexage.spaces.models import MODELS, named_model, take_fields
+from lexage.spaces.models import MODELS, named_model
 
 
 @dataclass
@@ -79,7 +80,9 @@ class Variants:
         own = {key: value for key, value in self.base.settings.items() if key != "pretrained"}
         with suppress(LexageError):
             kept = Exposure.load(out)
-            if kept.settings == own | changed and self.base.has_same_input(kept.provenance):
+            if kept.settings == own | changed and have_same_input(
+                self.base.provenance, kept.provenance
+            ):
                 return kept
         among = passages(self._corpus)
         log.info("training %s", name)
@@ -90,18 +93,8 @@ class Variants:
 
     @cached_property
     def _corpus(self) -> Corpus:
-        sources = self.sources
-        if sources is None:
-            sources = [entry.get("path", "") for entry in self.base.provenance["inputs"]]
-            if not all(Path(path).is_file() for path in sources):
-                raise LexageError(
-                    "the exposure's corpus is not where it was; give it with --corpus"
-                )
-        settings = self.base.settings["corpus"]
-        corpus = encode(sources, self.folder / "corpus", workers=self.workers, **settings)
-        if not self.base.has_same_input(corpus.saved.provenance):
-            raise LexageError("this corpus is not the one that the exposure was trained on")
-        return corpus
+        about = (self.base.settings["corpus"], self.base.provenance)
+        return encode_again(*about, self.sources, self.folder / "corpus", self.workers)
 
 
 @contextmanager

@@ -51,11 +51,13 @@ class Saved:
     provenance: dict[str, Any]
     digests: dict[str, str]
 
+    def unchecked(self, name: str) -> Path:
+        return self.path / _stored_name(name, self.digests.get(name, ""))
+
     def file(self, name: str) -> Path:
         """The path of a data file, once its content has been checked."""
-        digest = self.digests.get(name, "")
-        path = self.path / _stored_name(name, digest)
-        if not path.is_file() or file_digest(path) != digest:
+        path = self.unchecked(name)
+        if not path.is_file() or file_digest(path) != self.digests.get(name):
             raise LexageError(
                 f"{self.path}: {path.name} is missing or damaged; copy or make it again"
             )

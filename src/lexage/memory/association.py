@@ -9,16 +9,17 @@ from numpy.typing import NDArray
 
 from lexage.errors import LexageError
 from lexage.memory.contenders import Contenders, Spaces
-from lexage.memory.measures import Array, correlation, mean
-from lexage.memory.result import TaskResult, assess
-from lexage.memory.sheets import Sheet, TaskLike
+from lexage.memory.result import TaskResult
+from lexage.ratings.tasks import Sheet, TableLike
+from lexage.resampling.assess import assess
+from lexage.resampling.measures import Array, correlation, mean
 
 STRONGEST = ("first", "second", "third")
 WEAKEST = 3
 
 
 def association_task(
-    task: TaskLike,
+    task: TableLike,
     spaces: Spaces,
     *,
     best_known: float = 0.2,

@@ -9,16 +9,17 @@ import polars as pl
 from lexage.errors import LexageError
 from lexage.files.numbers import is_number
 from lexage.memory.contenders import Contenders, Spaces
-from lexage.memory.measures import Array, correlation, unique_variance
-from lexage.memory.result import TaskResult, assess
-from lexage.memory.sheets import Sheet, TaskLike
+from lexage.memory.result import TaskResult
+from lexage.ratings.tasks import Sheet, TableLike
+from lexage.resampling.assess import assess
+from lexage.resampling.measures import Array, correlation, unique_variance
 
 FEWEST_EXEMPLARS = 3
 FEWEST_TO_RESAMPLE = 10  # categories; with fewer, exemplars are resampled
 
 
 def category_task(
-    task: TaskLike,
+    task: TableLike,
     spaces: Spaces,
     *,
     dimensions: Iterable[int] | None = None,
@@ -35,8 +36,7 @@ def category_task(
     what each adds to the R² of all the others, and `percent_gain` is that as a share of theirs.
     """
     contenders = Contenders.load(spaces, dimensions, lang)
-    sheet = Sheet.read(task, contenders.lang, cue_column or "category", **reading)
-    pairs = _read(sheet, cue_column, word_column, value_column)
+    pairs = read_categories(task, contenders.lang, cue_column, word_column, value_column, **reading)
     cosines = contenders.word_cosines(pairs["category"], pairs["exemplar"])
     known = pl.lit(pl.Series(contenders.shared(~np.isnan(cosines), "exemplar")))
     frequencies = pl.col("frequency").filter("known")
@@ -77,7 +77,16 @@ def _ranks(values: Array, categories: pl.Series) -> Array:
     return pl.DataFrame(values, orient="col").select(scores).to_numpy().T
 
 
-def _read(sheet: Sheet, labels: str | None, words: str | None, values: str | None) -> pl.DataFrame:
+def read_categories(
+    task: TableLike,
+    lang: str,
+    labels: str | None = None,
+    words: str | None = None,
+    values: str | None = None,
+    **reading: Any,
+) -> pl.DataFrame:
+    """`category`, `exemplar` and `frequency`."""
+    sheet = Sheet.read(task, lang, labels or "category", **reading)
     table = sheet.table
     of_words = set(table.cells.columns) - set(table.numeric)
     names = ["cat(?:egory)? ?(?:name|label)", "category", "label|cue"]

@@ -14,9 +14,10 @@ from lexage.files.decoding import format_suffix, open_text
 from lexage.files.saved import PathLike
 from lexage.files.tables import frame_table
 from lexage.memory.contenders import Contenders, Spaces
-from lexage.memory.measures import correlation, partial_correlation
-from lexage.memory.result import TaskResult, assess
-from lexage.memory.sheets import Sheet, TaskLike, filled_down
+from lexage.memory.result import TaskResult
+from lexage.ratings.tasks import Sheet, TableLike, filled_down
+from lexage.resampling.assess import assess
+from lexage.resampling.measures import correlation, partial_correlation
 from lexage.spaces.entries import split_words
 
 BASELINE = "word count"
@@ -24,7 +25,7 @@ SOURCE_NAMES = ["source", "source text", "narrative", "story", "original", "pass
 
 
 def recall_task(
-    task: TaskLike,
+    task: TableLike,
     spaces: Spaces,
     *,
     source: PathLike | None = None,

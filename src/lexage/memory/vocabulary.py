@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from lexage.errors import LexageError
 from lexage.files.columns import WORD_NAMES, listed
 from lexage.memory.contenders import Contenders, Cosines, Spaces
-from lexage.memory.measures import Array, Measure, mean
-from lexage.memory.result import TaskResult, assess
-from lexage.memory.sheets import Sheet, TaskLike
+from lexage.memory.result import TaskResult
+from lexage.ratings.tasks import Sheet, TableLike
+from lexage.resampling.assess import assess
+from lexage.resampling.measures import Array, Measure, mean
 
 TYPES = {
     "correct": "correct|right|true",
@@ -25,10 +26,10 @@ NEAR = ["correct", "close"]
 
 
 def vocabulary_task(
-    task: TaskLike,
+    task: TableLike,
     spaces: Spaces,
     *,
-    children: TaskLike | None = None,
+    children: TableLike | None = None,
     dimensions: Iterable[int] | None = None,
     word_column: str | None = None,
     lang: str | None = None,
@@ -121,7 +122,7 @@ def _read(sheet: Sheet, word_column: str | None) -> tuple[pl.DataFrame, dict[str
     return sheet.usable(rows, "word", "correct"), types
 
 
-def _read_grades(children: TaskLike, lang: str) -> pl.DataFrame:
+def _read_grades(children: TableLike, lang: str) -> pl.DataFrame:
     """`grade`, and a percent for each type of definition that is given."""
     sheet = Sheet.read(children, lang, "grade")
     found = {

@@ -22,6 +22,8 @@ from lexage.files.frames import as_frame
 from lexage.files.numbers import parse_numbers
 from lexage.files.saved import PathLike, file_digest
 from lexage.files.tables import Table, frame_table, read_table
+from lexage.files.word_lists import read_words
+from lexage.language.normalise import normalise
 from lexage.progress import counted
 from lexage.ratings.rows import judged_rows
 from lexage.ratings.sheets import as_long
@@ -154,6 +156,12 @@ def read_list(source: RatingsLike, lang: str = "en") -> Ratings:
     if isinstance(source, str | OsPath):
         source, column = split_column(source)
     return read_ratings(source, value_column=column, lang=lang)
+
+
+def listed_words(words: PathLike | Iterable[str], lang: str) -> pl.Series:
+    """A list of words, or a file of them, normalised."""
+    listed = read_words(words, lang=lang) if isinstance(words, str | OsPath) else list(words)
+    return pl.select(word=normalise(pl.lit(pl.Series(listed, dtype=pl.String)))).to_series()
 
 
 def _frame(source: Any) -> pl.DataFrame:

@@ -1,26 +1,29 @@
 """From documents to a Space, by any of the models."""
 
 import os
-import shutil
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 from operator import add
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
+from lexage.corpus.conditions import Conditions, satisfied
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Stage, sample_passages
-from lexage.corpus.encode import Encoding, encode
+from lexage.corpus.encode import Encoding, encoded_for
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least, require_one_of
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
 from lexage.files.word_lists import read_every_cell, read_words
+from lexage.options import take_fields
 from lexage.parallel import worker_count
 from lexage.progress import counted, log, progress
 from lexage.spaces.entries import PREPROCESSING
-from lexage.spaces.models import Model, named_model, take_fields
+from lexage.spaces.models import Model, named_model
 from lexage.spaces.space import Space
 
 
@@ -30,6 +33,7 @@ def train_space(
     *,
     model: str | Model = "lsa",
     preprocess: str = "lemmas",
+    where: Conditions = None,
     sample: int | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -38,7 +42,8 @@ def train_space(
     """Train `lsa`, `beagle` or `word2vec` on a corpus, given as for `train`.
 
     `preprocess` is `lemmas`, of content words and names, or `paper`: every word in lower case.
-    `sample` takes random passages up to that many words. `options` are fields of `Encoding` and
+    `where` chooses documents by their metadata, and `sample` takes random passages of those up to
+    that many words. `options` are fields of `Encoding` and
     of the model; BEAGLE's `only_words` and `stop_words` may be files.
     """
     require_one_of("preprocessing", preprocess, PREPROCESSING)
@@ -55,27 +60,42 @@ def train_space(
         raise TypeError(f"train_space() cannot use these options: {', '.join(options)}")
 
     with folder_or_temporary(out) as folder, workspace(folder, "space") as work:
-        try:
-            if not isinstance(corpus, Corpus):
-                corpus = encode(corpus, work.scratch / "corpus", workers=workers, **encoding)
-            space = _trained(corpus, model, preprocess, sample, seed, workers)
-        except LexageError:
-            if not encoding.get("tagger"):  # only tagging is slow enough to be worth keeping
-                shutil.rmtree(work.scratch / "corpus", ignore_errors=True)
-            raise
+        with encoded_for(work, corpus, workers, encoding) as corpus:
+            among = (
+                None
+                if where is None
+                else np.flatnonzero(
+                    satisfied(corpus.metadata, where).to_numpy()[corpus.passage_documents()]
+                )
+            )
+            passages = sample_passages(corpus, sample, seed, among)
+            if (
+                sample
+                and (size := corpus.passage_totals(corpus.types["is_word"])[passages].sum())
+                < sample
+            ):
+                raise LexageError(f"the corpus has only {counted(size, 'word')}; lower --sample")
+            space = space_from_passages(corpus, passages, model, preprocess, seed, workers)
+        chosen = {
+            "sample": sample,
+            "where": where if isinstance(where, str | None) else list(where),
+        }
+        space = replace(space, settings=space.settings | chosen)
         if out is not None:
             space.publish(work)
     return space
 
 
-def _trained(
-    corpus: Corpus, model: Model, preprocess: str, sample: int | None, seed: int, workers: int
+def space_from_passages(
+    corpus: Corpus,
+    passages: NDArray[np.int64],
+    model: Model,
+    preprocess: str,
+    seed: int,
+    workers: int,
 ) -> Space:
     view = corpus.view("lemma", "open") if preprocess == "lemmas" else corpus.view("word", "words")
-    passages = sample_passages(corpus, sample, seed)
     stage = Stage(corpus, passages, view, corpus.type_counts(passages))
-    if sample is not None and stage.words < sample:
-        raise LexageError(f"the corpus has only {counted(stage.words, 'word')}; lower --sample")
     name = model.settings["name"]
     log.info("training %s on %s", name, counted(stage.words, "word"))
     with progress(name, 1) as advance, threadpool_limits(workers):
@@ -99,7 +119,6 @@ def _trained(
         "corpus": corpus.saved.settings,
         "model": model.settings,
         "preprocess": preprocess,
-        "sample": sample,
         "seed": seed,
     }
     origin = {"inputs": corpus.saved.provenance["inputs"], "words": stage.words}

@@ -79,8 +79,10 @@ class WordMaturity(LSA):
 
 def entropy_weights(counts: csr_array) -> NDArray[np.float64]:
     """1 for a word in one paragraph, down to 0 for a word spread evenly over them all."""
-    totals = np.bincount(counts.indices, counts.data)
-    spread = np.bincount(counts.indices, counts.data * np.log(counts.data, dtype=float))
+    is_repeat = counts.data > 1
+    words, repeats = counts.indices[is_repeat], counts.data[is_repeat].astype(float)
+    totals = np.bincount(counts.indices) + np.bincount(words, repeats - 1, counts.shape[1])
+    spread = np.bincount(words, repeats * np.log(repeats), counts.shape[1])
     entropy = np.log(totals) - spread / totals
     return np.asarray(1 - entropy / np.log(max(counts.shape[0], 2))).round(12).clip(0)
 

@@ -1,9 +1,9 @@
 """The models by name, and their options."""
 
-from dataclasses import fields
 from typing import Any
 
 from lexage.errors import LexageError, require_one_of
+from lexage.options import take_fields
 from lexage.spaces.beagle import Beagle
 from lexage.spaces.lda import LDA
 from lexage.spaces.lsa import LSA, WordMaturity
@@ -18,11 +18,6 @@ MODELS: dict[str, type[Model]] = {
     "maturity": WordMaturity,
     "lda": LDA,
 }
-
-
-def take_fields(kind: Any, options: dict[str, Any]) -> dict[str, Any]:
-    """Remove from `options`, and return, those that are fields of this dataclass."""
-    return {item.name: options.pop(item.name) for item in fields(kind) if item.name in options}
 
 
 def named_model(name: str, options: dict[str, Any]) -> Model:

@@ -94,22 +94,31 @@ def _binary_parts(path: Path, is_kept: pl.Expr) -> Iterator[Vectors]:
         if not re.match(_SIZE, header := stream.readline(40).decode("latin-1").strip()):
             raise damaged
         size, width = map(int, header.split())
-        for start in range(0, size, ROWS_AT_ONCE):
-            words, numbers = [], bytearray()
-            for _ in range(min(ROWS_AT_ONCE, size - start)):
-                word = bytearray()
-                while (letter := stream.read(1)) not in b" ":
-                    word += letter
-                # word2vec cuts long words in the middle of a character.
-                words.append(word.decode(errors="replace").lstrip("\n"))
-                numbers += stream.read(4 * min(width, CHARACTERS_AT_ONCE))
-                if len(numbers) < 4 * width * len(words) or not letter:
-                    raise damaged
-            vectors = np.frombuffer(numbers, "<f4").reshape(len(words), width)
-            if width < 2 or not np.isfinite(vectors).all():
+        unread = b""
+        while size:
+            if not (more := stream.read(1 << 20)) or width < 2:
                 raise damaged
-            rows = pl.DataFrame({"word": words}).with_row_index().filter(is_kept)
-            yield rows["word"], vectors[rows["index"].to_numpy()]
+            words: list[bytes] = []
+            unread, start, spans = unread + more, 0, []
+            while (
+                len(words) < size
+                and 0 < (end := unread.find(b" ", start) + 1) <= len(unread) - 4 * width
+            ):
+                words.append(unread[start : end - 1])
+                spans.append(unread[end : (start := end + 4 * width)])
+            vectors = np.frombuffer(b"".join(spans), "<f4").reshape(len(words), width)
+            if not np.isfinite(vectors).all():
+                raise damaged
+            # word2vec cuts long words in the middle of a character.
+            spelled = pl.Series(
+                "word", [word.decode(errors="replace") for word in words], pl.String
+            )
+            rows = spelled.str.strip_chars_start("\n").to_frame().with_row_index().filter(is_kept)
+            yield (
+                rows["word"],
+                vectors if rows.height == len(words) else vectors[rows["index"].to_numpy()],
+            )
+            unread, size = unread[start:], size - len(words)
 
 
 def write_vector_file(words: pl.Series, vectors: NDArray[np.float32], path: Path | None) -> None:

@@ -19,7 +19,7 @@ from lexage.language.normalise import normalise
 from lexage.progress import counted, log
 
 # A file, a Polars or pandas frame, or a list of rows as dicts.
-TaskLike = PathLike | pl.DataFrame | Sequence[Mapping[str, Any]]
+TableLike = PathLike | pl.DataFrame | Sequence[Mapping[str, Any]]
 
 
 def filled_down(cells: pl.Series) -> pl.Series:
@@ -39,7 +39,7 @@ class Sheet:
     @classmethod
     def read(
         cls,
-        task: TaskLike,
+        task: TableLike,
         lang: str,
         heading: str,
         *,

@@ -1,0 +1,72 @@
+"""Choosing documents or sections by their metadata: `country=US|CA, birth_year<1850`."""
+
+import operator
+import re
+from collections.abc import Iterable
+
+import polars as pl
+
+from lexage.errors import LexageError
+from lexage.files.columns import named_column
+from lexage.files.numbers import is_missing, is_number, parse_numbers
+from lexage.language.normalise import normalise
+
+Conditions = str | Iterable[str] | None
+
+_ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_CLAUSE = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*([^<>=]+?)\s*")
+# Only before another clause, so that `author=Austen, Jane` stays whole.
+_JOINT = re.compile(r"(?:,|&| and )(?=(?:(?! and )[^,&])*[<>=])")
+
+
+def labels(cells: pl.Series) -> pl.Series:
+    """For comparing: `UK` and ` uk` are one label, and a blank or N/A is none."""
+    text = normalise(pl.lit(cells.cast(pl.String)))
+    return pl.select(pl.when(~is_missing(text)).then(text)).to_series().alias(cells.name)
+
+
+def numbers(cells: pl.Series) -> pl.Series:
+    """A column of metadata that should hold numbers. Blanks are null."""
+    text = labels(cells)
+    parsed = parse_numbers(text.fill_null(""), f"column {cells.name!r}")
+    for cell in cells.filter(parsed.is_null() & text.is_not_null()).head(1):
+        raise LexageError(
+            f"column {cells.name!r} has {cell!r}, which is not a number; correct it, or empty it"
+        )
+    return parsed.alias(cells.name)
+
+
+def satisfied(table: pl.DataFrame, conditions: Conditions) -> pl.Series:
+    """Whether each row meets all the conditions. A row whose cell is empty meets none."""
+    given = [conditions] if isinstance(conditions, str) else list(conditions or ())
+    holds = pl.repeat(True, table.height, eager=True)
+    for clause in (clause for text in given for clause in _JOINT.split(text)):
+        holds &= _clause(table, clause).fill_null(False)
+    if not holds.any():
+        raise LexageError(f"nothing meets the condition {', '.join(given)}")
+    return holds
+
+
+def _clause(table: pl.DataFrame, clause: str) -> pl.Series:
+    if not (parts := _CLAUSE.fullmatch(clause)):
+        raise LexageError(f"{clause!r} is not a condition such as country=UK or birth_year<1850")
+    name, sign, value = parts.groups()
+    cells = table[named_column(name, table.columns, "the metadata", "a condition's column")]
+    wanted = labels(pl.Series([part.strip(" \"'") for part in value.split("|")]))
+    is_numeric = pl.select(is_number(pl.lit(wanted)).all(ignore_nulls=False)).item()
+    if sign in _ORDERS:
+        if not is_numeric or len(wanted) > 1:
+            raise LexageError(f"{clause!r}: {sign} needs a number")
+        return pl.Series(_ORDERS[sign](numbers(cells), numbers(wanted)[0]))
+    text = labels(cells)
+    is_among = text.is_in(wanted.implode())
+    if is_numeric:  # a sheet may hold 1850 as 1850.0
+        is_among |= (
+            text.cast(pl.Float64, strict=False).is_in(numbers(wanted).implode()).fill_null(False)
+        )
+    if sign == "!=":
+        return ~is_among
+    if not is_among.any():
+        known = cells.drop_nulls().unique(maintain_order=True).head(12).cast(pl.String)
+        raise LexageError(f"no {cells.name} is {value!r}; some are {', '.join(known)}")
+    return is_among

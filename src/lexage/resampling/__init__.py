@@ -1,0 +1,1 @@
+"""Correlations and means, with bootstrap intervals and paired tests."""
