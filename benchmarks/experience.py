@@ -89,7 +89,7 @@ def generated() -> tuple[Experience, np.ndarray, pl.DataFrame]:
 def speed(_: Path, __: Path) -> None:
     _, counts, ratings = generated()
     values = ratings["rating"].to_numpy()
-    search = Search.of(counts.astype(np.float32), values)
+    search = Search.of(counts, values)
     Searching(starts=0, max_steps=1).climbs(search, None, lambda _: None)  # compiles
     rows, climbs = [], []
     for workers in (1, 2):
@@ -98,7 +98,7 @@ def speed(_: Path, __: Path) -> None:
         steps = sum(len(climb.chosen) for climb in climbs)
         rows.append(
             {
-                "search": f"lexage, {workers} cores",
+                "search": f"lexage, workers={workers}",
                 "starts": len(climbs),
                 "steps": steps,
                 "s": seconds,

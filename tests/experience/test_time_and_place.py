@@ -12,7 +12,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 import lexage
 from lexage import Experience, LexageError
-from lexage.experience.climb import Climb, Search
+from lexage.experience.climb import Search, go_on, started
 
 COUNTS, WORDS, AUTHORS = planted_authors()
 IS_UK = (AUTHORS["country"] == "UK").to_numpy()
@@ -91,7 +91,7 @@ def test_correlations_and_gains():
     norms = {"uk": ratings_of(COUNTS[IS_UK]), "us": ratings_of(COUNTS[~IS_UK], sign=-1)[:1000]}
     table = lexage.compare_subcorpora(EXPERIENCE, norms)
     assert set(table["contrast"]) == {"whole corpus", "country", "period", "country, matched"}
-    assert set(table["n"]) == {1000}
+    assert table["norms", "n"].rows() == [("uk", 1000)] * 7 + [("us", 1000)] * 7
     logs = {
         "UK": np.log1p(COUNTS[IS_UK].sum(0)[:1000]),
         "US": np.log1p(COUNTS[~IS_UK].sum(0)[:1000]),
@@ -156,19 +156,18 @@ def test_beagle_spaces_of_each_subcorpus_against_categories(tmp_path):
 
 
 @pytest.mark.parametrize(("size", "words"), [(40, 300), (60_000, 1500), (10**7, 5000)])
-@pytest.mark.parametrize("first", [None, 17])
-def test_the_choices_are_those_of_a_plain_search(size, words, first):
+def test_the_choices_are_those_of_a_plain_search(size, words):
     counts = planted_authors(80, words, size)[0].astype(float)
     counts[41], counts[42] = counts[40], counts[40] + np.eye(words)[0]  # a tie, and nearly one
     values = np.random.default_rng(1).normal(np.log1p(counts[30:50].sum(axis=0)), 0.3)
-    pool = np.arange(80)
-    climb = Climb.starting(Search.of(counts.astype(np.float32), values), pool, first).go_on(
-        pool, 80, 1e-7
-    )
-    chosen, fits = plain_climb(counts, values, first, 1e-7)
-    assert len(chosen) > 10
-    assert climb.chosen == chosen
-    assert climb.fits == pytest.approx(fits, abs=1e-12)
+    pool, firsts = np.arange(80), [None, 17, 41]
+    climbs = started(Search.of(counts, values), pool, firsts)
+    go_on(climbs, pool, 80, 1e-7)
+    for climb, first in zip(climbs, firsts, strict=True):
+        chosen, fits = plain_climb(counts, values, first, 1e-7)
+        assert len(chosen) > 10
+        assert climb.chosen == chosen
+        assert climb.fits == pytest.approx(fits, abs=1e-12)
 
 
 @pytest.mark.parametrize(("sign", "direction"), [(1, "rises"), (-1, "falls")])

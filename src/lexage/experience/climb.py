@@ -6,28 +6,40 @@ that might be the best, given that error, are worked out again exactly. So the c
 of a plain search in double precision.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from lexage.experience.table import Integers
+from lexage.progress import Advance
+from lexage.spaces.lanes import (
+    WIDTH,
+    Floats,
+    aligned_zeros,
+    load,
+    mantissa_and_exponent,
+    splat,
+    total,
+)
+
 Array = NDArray[np.float64]
 
-BLOCK = 2048  # words whose sums stay in single precision
-ERROR = 1e-5  # several times that of the polynomial, and of those sums
-_ln = np.polynomial.Chebyshev.interpolate(np.log1p, 7, (0, 1)).convert(
-    kind=np.polynomial.Polynomial
-)
-LN = tuple(_ln.coef.astype(np.float32))
+TILE = 6  # sections that stay in the cache while every climb goes by
+BLOCK = 128  # times sixteen words, whose sums stay in single precision
+ERROR = 1e-5  # above that of the polynomial, and of those sums
+# ln(1 + x) / x from 0 to 1, so that a count of 0 raises nothing at all.
+_RATIO = np.polynomial.Chebyshev.interpolate(lambda x: np.log1p(x) / x, 5, (0, 1))
+LN, LN_2 = tuple(_RATIO.convert(kind=np.polynomial.Polynomial).coef), np.log(2)
 
 
 @dataclass(frozen=True)
 class Search:
     """`counts` has a row per section and a column per word. `target` should rise with frequency."""
 
-    counts: Floats
+    padded: Floats
     target: Array
 
     def fit(self, totals: NDArray[np.number]) -> float:
@@ -39,8 +51,13 @@ class Search:
 
     @classmethod
     def of(cls, counts: Floats, values: Array) -> "Search":
-        centred = values - values.mean()
-        return cls(np.ascontiguousarray(counts), centred / (np.linalg.norm(centred) or 1))
+        centred, padded = values - values.mean(), aligned_zeros(*counts.shape)
+        padded[:, : len(values)] = counts
+        return cls(padded, centred / (np.linalg.norm(centred) or 1))
+
+    @property
+    def counts(self) -> Floats:
+        return self.padded[:, : len(self.target)]
 
 
 @dataclass
@@ -54,70 +71,92 @@ class Climb:
     def __post_init__(self) -> None:
         self.totals = np.zeros(self.search.counts.shape[1])
 
-    @classmethod
-    def starting(cls, search: Search, pool: NDArray[np.int64], first: int | None) -> "Climb":
-        """From this section, or else from the best in the pool."""
-        climb = cls(search)
-        climb.add(climb._best(pool)[0] if first is None else first)
-        return climb
-
     def add(self, section: int) -> None:
         self.totals += self.search.counts[section]
         self.chosen.append(section)
         self.fits.append(self.search.fit(self.totals))
 
-    def go_on(self, pool: NDArray[np.int64], steps: int, tolerance: float = -np.inf) -> "Climb":
-        """Up to `steps` more from the pool, while each raises r by more than `tolerance`."""
-        pool = np.setdiff1d(pool, self.chosen)
-        for _ in range(min(steps, len(pool))):
-            section, fit = self._best(pool)
-            if fit - self.fits[-1] <= tolerance:
-                break
-            self.add(section)
-            pool = pool[pool != section]
-        return self
-
-    def _best(self, pool: NDArray[np.int64]) -> tuple[int, float]:
-        """Of sections that tie, the first."""
-        counts, target = self.search.counts, self.search.target
-        logs = np.log1p(self.totals)
-        logs -= logs.mean()
-        parts = (part.astype(np.float32) for part in (1 / (1 + self.totals), logs, target))
-        rises, squares, with_logs, with_target = _sums(counts, pool, *parts).T
-        before = logs @ logs
-        spread = np.maximum(before + 2 * with_logs + squares - rises**2 / len(logs), 1e-30)
-        fits = (logs @ target + with_target) / np.sqrt(spread)
+    def best(self, pool: Integers, logs: Array, sums: Array) -> tuple[int, float]:
+        """The section to add and its fit, from the pool's `_sums`. Of those that tie, the first."""
+        is_left = ~np.isin(pool, self.chosen)
+        rises, squares, with_logs, with_target = sums[is_left].T
+        spread = np.maximum(logs @ logs + 2 * with_logs + squares - rises**2 / len(logs), 1e-30)
+        fits = (logs @ self.search.target + with_target) / np.sqrt(spread)
         errors = ERROR * (squares / spread + np.sqrt(len(logs) / spread))
-        close = pool[fits + errors >= (fits - errors).max()]
-        exact = [self.search.fit(self.totals + counts[section]) for section in close]
+        close = pool[is_left][fits + errors >= (fits - errors).max()]
+        exact = [self.search.fit(self.totals + self.search.counts[section]) for section in close]
         return int(close[np.argmax(exact)]), max(exact)
 
 
-@njit(cache=True, nogil=True, fastmath=True, error_model="numpy")
-def _sums(
-    counts: Floats, pool: NDArray[np.int64], scales: Floats, logs: Floats, target: Floats
-) -> Array:
-    """A section would raise each word's log by ln(1 + count * scale). These are the sums of those
-    rises, of their squares, and of their products with `logs` and with `target`.
+def started(search: Search, pool: Integers, firsts: Sequence[int | None]) -> list[Climb]:
+    """A climb from each of these sections, or for None from the best in the pool."""
+    climbs = [Climb(search) for _ in firsts]
+    for climb, first in zip(climbs, firsts, strict=True):
+        if first is not None:
+            climb.add(first)
+    go_on([climb for climb in climbs if not climb.chosen], pool, 1)
+    return climbs
+
+
+def go_on(
+    climbs: list[Climb],
+    pool: Integers,
+    steps: int,
+    tolerance: float = -np.inf,
+    advance: Advance = lambda _: None,
+) -> None:
+    """Up to `steps` more each, while a step raises r by more than `tolerance`.
+
+    The climbs of one Search go abreast, since reading the counts takes longer than the sums.
+    `advance` is told at each step how many have stopped.
     """
-    sums, one = np.zeros((len(pool), 4)), np.float32(1)
-    for k in range(len(pool)):
-        for start in range(0, len(scales), BLOCK):
-            row, scale = counts[pool[k], start : start + BLOCK], scales[start : start + BLOCK]
-            log, value = logs[start : start + BLOCK], target[start : start + BLOCK]
-            rises = squares = with_logs = with_target = np.float32(0)
-            for i in range(len(row)):
-                bits = np.float32(one + row[i] * scale[i]).view(np.int32)
-                x = np.int32((bits & 0x7FFFFF) | 0x3F800000).view(np.float32) - one
-                rise = LN[4] + x * (LN[5] + x * (LN[6] + x * LN[7]))
-                rise = LN[0] + x * (LN[1] + x * (LN[2] + x * (LN[3] + x * rise)))
-                rise += np.float32(np.int32((bits >> 23) - 127)) * np.float32(0.6931471805599453)
-                rises += rise
-                squares += rise * rise
-                with_logs += rise * log[i]
-                with_target += rise * value[i]
-            sums[k, 0] += rises
-            sums[k, 1] += squares
-            sums[k, 2] += with_logs
-            sums[k, 3] += with_target
+    going = climbs
+    for _ in range(steps):
+        if not (going := [climb for climb in going if not np.isin(pool, climb.chosen).all()]):
+            break
+        search, logs = going[0].search, [np.log1p(climb.totals) for climb in going]
+        states = aligned_zeros(3 * len(going), len(search.target)).reshape(len(going), 3, -1)
+        for state, climb, log in zip(states, going, logs, strict=True):
+            log -= log.mean()
+            state[:, : len(log)] = 1 / (1 + climb.totals), log, search.target
+        improved = []
+        for climb, log, sums in zip(going, logs, _sums(search.padded, pool, states), strict=True):
+            section, fit = climb.best(pool, log, sums)
+            if not climb.fits or fit - climb.fits[-1] > tolerance:
+                climb.add(section)
+                improved.append(climb)
+        advance(len(going) - len(improved))
+        going = improved
+
+
+@njit(cache=True, nogil=True)
+def _sums(counts: Floats, pool: Integers, states: Floats) -> Array:
+    """For each climb and section. The rows of a climb's state are its scales, logs and target."""
+    sums, width = np.zeros((len(states), len(pool), 4)), counts.shape[1] // WIDTH
+    for first in range(0, len(pool), TILE):
+        for climb in range(len(states)):
+            for start in range(0, width, BLOCK):
+                for k in range(first, min(first + TILE, len(pool))):
+                    parts = _block_sums(counts[pool[k]], states[climb], start, width)
+                    for kind in range(4):
+                        sums[climb, k, kind] += parts[kind]
     return sums
+
+
+@njit(forceinline=True)
+def _block_sums(counts: Floats, state: Floats, start: int, width: int) -> tuple[float, ...]:
+    """A section would raise each word's log by ln(1 + count * scale). These are the sums of those
+    rises, of their squares, and of their products with the logs and with the target.
+    """
+    rises = squares = with_logs = with_target = splat(0)
+    for i in range(start, min(start + BLOCK, width)):
+        mantissa, exponent = mantissa_and_exponent(splat(1) + load(counts, i) * load(state, i))
+        x = mantissa - splat(1)
+        rise = splat(LN[3]) + x * (splat(LN[4]) + x * splat(LN[5]))
+        rise = splat(LN[0]) + x * (splat(LN[1]) + x * (splat(LN[2]) + x * rise))
+        rise = x * rise + exponent * splat(LN_2)
+        rises = rises + rise
+        squares = squares + rise * rise
+        with_logs = with_logs + rise * load(state, width + i)
+        with_target = with_target + rise * load(state, 2 * width + i)
+    return total(rises), total(squares), total(with_logs), total(with_target)

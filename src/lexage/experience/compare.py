@@ -73,9 +73,7 @@ def compare_subcorpora(
     )
     if tasks:
         tables += _by_meaning(experience, contrasts, tasks, corpus, seed, worker_count(workers))
-    table = pl.concat(tables, how="diagonal").sort(
-        pl.int_range(pl.len()).min().over("norms"), maintain_order=True
-    )
+    table = pl.concat(pl.concat(tables, how="diagonal").partition_by("norms"))
     described = _described(experience, everything)
     table = table.join(described, ["contrast", "subcorpus"], maintain_order="left")
     return table.select("norms", *described.columns, pl.exclude("norms", *described.columns))

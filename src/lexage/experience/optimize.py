@@ -87,6 +87,7 @@ def optimize(
     # Forms that share a lemma's count are held out, and resampled, together.
     groups, sign = np.unique_inverse(columns).inverse_indices, searching.sign(whole, values)
     search = Search.of(counts, sign * values)
+    counts = search.counts  # and the first copy is freed
     with progress("searching", 4 if pools else 2) as advance:
         unseen = held_out(searching, counts, values, groups, whole, rivals, pools, advance)
         climbs = searching.climbs(search, None, advance)

@@ -1,20 +1,27 @@
 """Many climbs: from random starts, in two phases, and with some of the words held out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import permutations
+from functools import partial
+from itertools import chain, permutations
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
 from lexage.errors import require_at_least, require_one_of
-from lexage.experience.climb import Array, Climb, Floats, Search
+from lexage.experience.climb import Array, Climb, Search, go_on, started
 from lexage.experience.table import Integers
-from lexage.parallel import side_by_side
+from lexage.parallel import side_by_side, worker_count
 from lexage.progress import Advance
+from lexage.spaces.lanes import Floats
 
 DIRECTIONS = {"rises": 1, "falls": -1}
 FOLDS = 5
+ABREAST = 32
+
+Firsts = list[int | None]
 
 
 @dataclass(frozen=True)
@@ -43,23 +50,29 @@ class Searching:
             return DIRECTIONS[self.direction]
         return -1 if np.log1p(whole) @ (values - values.mean()) < 0 else 1
 
-    def firsts(self, pool: Integers, fold: int | None) -> list[int | None]:
+    def firsts(self, pool: Integers, fold: int | None) -> Firsts:
         """Random sections, each once. The folds share them out."""
         drawn = np.random.default_rng(self.seed).permutation(pool)[: self.starts].tolist()
         return list(drawn if fold is None else drawn[fold::FOLDS] or drawn[:1])
+
+    def _abreast(self, task: Callable[[Firsts], list[Any]], firsts: Firsts) -> list[Any]:
+        """In groups, at least one for each worker. No result depends on the grouping."""
+        workers = worker_count(self.workers)
+        size = min(ABREAST, -(-len(firsts) // workers))
+        groups = [firsts[start : start + size] for start in range(0, len(firsts), size)]
+        return list(chain.from_iterable(side_by_side(task, groups, workers)))
 
     def climbs(self, search: Search, fold: int | None, advance: Advance) -> list[Climb]:
         """The first starts from the best section, and the others from random ones."""
         pool = np.arange(len(search.counts))
         firsts = [None, *self.firsts(pool, fold)]
 
-        def climb(first: int | None) -> Climb:
-            done = Climb.starting(search, pool, first)
-            done.go_on(pool, (self.max_steps or len(pool)) - 1, self.tolerance)
-            advance(1 / len(firsts))
-            return done
+        def climb(group: Firsts) -> list[Climb]:
+            climbs, steps = started(search, pool, group), (self.max_steps or len(pool)) - 1
+            go_on(climbs, pool, steps, self.tolerance, lambda done: advance(done / len(firsts)))
+            return climbs
 
-        return list(side_by_side(climb, firsts, self.workers))
+        return self._abreast(climb, firsts)
 
     def phases(
         self,
@@ -70,31 +83,24 @@ class Searching:
         advance: Advance,
     ) -> pl.DataFrame:
         """So many steps in one pool and then in the other, both ways round, with `judge`'s r."""
-        runs = [
-            (first, second, start)
-            for first, second in permutations(pools)
-            for start in self.firsts(pools[first], fold) or [None]
-        ]
+        rows = []
 
-        def run(plan: tuple[str, str, int | None]) -> dict[str, object]:
-            first, second, start = plan
-            climb = Climb.starting(search, pools[first], start)
-            climb.go_on(pools[first], self.phase_steps - 1).go_on(pools[second], self.phase_steps)
-            halves = (climb.chosen[: self.phase_steps], climb.chosen)
-            before, after = (
-                judge.fit(judge.counts[part].sum(axis=0, dtype=float)) for part in halves
-            )
-            advance(1 / len(runs))
-            words = "in sample" if fold is None else "held out"
-            return {
-                "words": words,
-                "first": first,
-                "second": second,
-                "r_first": before,
-                "r_second": after,
-            }
+        def climb(first: str, second: str, group: Firsts) -> list[Climb]:
+            climbs = started(search, pools[first], group)
+            go_on(climbs, pools[first], self.phase_steps - 1, advance=lambda _: advance(0))
+            go_on(climbs, pools[second], self.phase_steps, advance=lambda _: advance(0))
+            return climbs
 
-        table = pl.DataFrame(list(side_by_side(run, runs, self.workers)))
+        for first, second in permutations(pools):
+            firsts = self.firsts(pools[first], fold) or [None]
+            for run in self._abreast(partial(climb, first, second), firsts):
+                halves = (run.chosen[: self.phase_steps], run.chosen)
+                fits = [judge.fit(judge.counts[part].sum(axis=0, dtype=float)) for part in halves]
+                rows.append(("in sample" if fold is None else "held out", first, second, *fits))
+            advance(1 / 2)
+        table = pl.DataFrame(
+            rows, ["words", "first", "second", "r_first", "r_second"], orient="row"
+        )
         return table.with_columns(gain=pl.col("r_second") - pl.col("r_first"))
 
 

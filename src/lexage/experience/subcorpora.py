@@ -138,14 +138,17 @@ def _equal_sizes(contrast: Contrast) -> Contrast:
 
 
 def _paired(contrast: Contrast, values: pl.Series, within: float) -> Contrast | None:
-    """As many pairs of sections as possible, as close as possible, each cut to its smaller."""
+    """The closest pairs of sections, each cut to its smaller.
+
+    To pair as many as possible would push every gap the same way, towards the limit.
+    """
     from scipy.optimize import linear_sum_assignment
 
     (first, a), (second, b) = contrast.items()
     is_usable, known = values.is_not_null().to_numpy() & ((a > 0) != (b > 0)), values.to_numpy()
     left, right = np.flatnonzero(is_usable & (a > 0)), np.flatnonzero(is_usable & (b > 0))
     gaps = np.abs(known[left, None] - known[right])
-    i, j = linear_sum_assignment(np.where(gaps <= within, gaps, (within + 1) * (gaps.size + 1)))
+    i, j = linear_sum_assignment(np.minimum(gaps, within + 1e-6))
     if not (is_close := gaps[i, j] <= within).any():
         return None
     left, right = left[i[is_close]], right[j[is_close]]

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
@@ -68,6 +69,34 @@ def splat(_: Any, number: Any) -> Any:
         return builder.shuffle_vector(first, first, ir.VectorType(_INT, WIDTH)(None))
 
     return _LANES(types.float32), emit
+
+
+@intrinsic
+def total(_: Any, value: Any) -> Any:
+    """The sum of the lanes, in any order."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        kind = ir.FunctionType(ir.FloatType(), [ir.FloatType(), _VECTOR])
+        name = f"llvm.vector.reduce.fadd.v{WIDTH}f32"
+        function = cgutils.get_or_insert_function(builder.module, kind, name)
+        return builder.call(function, [ir.FloatType()(0), values[0]], fastmath=("reassoc",))
+
+    return types.float32(_LANES), emit
+
+
+@intrinsic
+def mantissa_and_exponent(_: Any, value: Any) -> Any:
+    """Of positive numbers: m from 1 to 2, and e, in m 2^e."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        whole = ir.VectorType(_INT, WIDTH)
+        bits, one = builder.bitcast(values[0], whole), whole([0x3F800000] * WIDTH)
+        mantissa = builder.or_(builder.and_(bits, whole([0x7FFFFF] * WIDTH)), one)
+        exponent = builder.ashr(builder.sub(bits, one), whole([23] * WIDTH))
+        parts = [builder.bitcast(mantissa, _VECTOR), builder.sitofp(exponent, _VECTOR)]
+        return context.make_tuple(builder, signature.return_type, parts)
+
+    return types.UniTuple(_LANES, 2)(_LANES), emit
 
 
 def _define(operation: Any, instruction: str) -> None:
