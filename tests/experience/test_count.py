@@ -85,7 +85,7 @@ def test_frequencies_of_a_subcorpus_after_saving(tmp_path):
     ("condition", "expected"),
     [
         ("country=UK", "ac"),
-        ("Country != uk", "b"),
+        ("Country != u.k.", "b"),
         ("country=US|UK and birth_year>=1850", "b"),
         ("birth year<=1810 & genre=novel", "c"),
         ("birth_year=1890.0", "b"),
@@ -157,11 +157,14 @@ def test_sheets_that_do_not_fit(write, caplog):
         "section,word,count\nA,the,1200\nA,null,1\nA,word,3\nB,The,4\nb,the,1\nB,word,2\n",
         'Counts\n\nWord;Freq;Author\nthe;"1.200";A\nnull;1,0;A\nword;3;A\n;;\nthe;5;B\nword;2;B\n',
         "word\tA\tB\tTotal\tpos\nthe\t1,200\t5\t1205\tdet\nnull\t1\t\t1\tn\nword\t3\t2\t5\tn\n",
+        "B,word,A\n5.0E+00,the,1.2E+03\nNA,null,1\n2,word,3\n7,Total,1204\n",
+        "section,the,null,word,total\nA,1200,1,3,1204\nB,5,0,2,7\nTotal,1205,1,5,1211\n",
         "author,country,birth_year,word,the,The,null\nA,UK,1810,3,1200,0,1\nB,US,1890,2,1,4,0\n",
     ],
 )
 def test_ones_own_counts_in_any_layout(write, monkeypatch, content, cells):
     monkeypatch.setattr(own_counts, "CELLS_AT_ONCE", cells)
+    monkeypatch.setattr(own_counts, "FEWEST_ROWS", 1)
     experience = lexage.import_counts(write("counts.csv", content))
     assert tallies(experience) == {
         "A": {"the": 1200, "word": 3, "null": 1},
@@ -186,6 +189,8 @@ def test_an_export_comes_back_whole(tmp_path):
         ("section,word,count\nA,the,3\nA,cat,1\nA,dog,many\n", "line 4: 'many'"),
         ("section,word,count\nA,the,-3\n", "line 2: '-3'"),
         ("section,word,count\nA,the,3,4\n", "line 2: more cells"),
+        ("section,count\nA,3\nB,2\n", "needs the columns"),
+        ("word,A\nthe,3\ncat,1\ndog,#REF!\n", "line 4"),
         ("x,y\nthe,3\n", "needs the columns"),
         ("section,word,count\n", "holds no counts"),
         ("", "is empty"),

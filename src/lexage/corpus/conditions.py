@@ -20,8 +20,8 @@ _JOINT = re.compile(r"(?:,|&| and )(?=(?:(?! and )[^,&])*[<>=])")
 
 
 def labels(cells: pl.Series) -> pl.Series:
-    """For comparing: `UK` and ` uk` are one label, and a blank or N/A is none."""
-    text = normalise(pl.lit(cells.cast(pl.String)))
+    """For comparing: `UK` and ` u.k.` are one label, and a blank or N/A is none."""
+    text = normalise(pl.lit(cells.cast(pl.String))).str.replace_all(r"(\p{L})\.", "${1}")
     return pl.select(pl.when(~is_missing(text)).then(text)).to_series().alias(cells.name)
 
 

@@ -53,10 +53,10 @@ def with_sheet(
     if missing := rows.null_count():
         example = names.filter(rows.is_null())[0]
         log.warning("%s: no row for %s, such as %r", table.place, counted(missing, "text"), example)
-    for cells in table.cells.drop(key):
+    for cells in table.cells:
         given, old = cells.replace("", None).gather(rows), own.get(name_key(cells.name) or "?")
         described = described.with_columns(
-            given.fill_null(old).alias(old.name) if old is not None else given
+            given.fill_null(old.cast(pl.String)).alias(old.name) if old is not None else given
         )
     return described
 

@@ -6,31 +6,35 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 
 from lexage.corpus.conditions import labels
 from lexage.errors import LexageError
 from lexage.experience.metadata import with_sheet
-from lexage.experience.table import ROLES, Experience
+from lexage.experience.table import OWN_COLUMNS, ROLES, Experience
 from lexage.files.columns import WORD_NAMES, listed, name_key
 from lexage.files.decoding import format_suffix
 from lexage.files.frames import as_frame
 from lexage.files.numbers import is_missing, parse_numbers
 from lexage.files.records import parquet_frames
-from lexage.files.rows import HEADER_WITHIN, delimited_rows, is_workbook, workbook_rows
+from lexage.files.rows import HEADER_WITHIN, Row, delimited_rows, is_workbook, workbook_rows
 from lexage.files.saved import PathLike, check_destination
+from lexage.files.tables import column_kinds
 from lexage.language.lemmas import require_language
 from lexage.language.normalise import normalise
 from lexage.progress import log
 from lexage.ratings.tasks import TableLike
 
-CELLS_AT_ONCE = 1_000_000
+CELLS_AT_ONCE, FEWEST_ROWS = 1_000_000, 100
 SECTION_NAMES = ["section", "author", "book", "document", "subcorpus", "source"]
 COUNT_NAMES = ["count", "frequency", "freq", "n"]
 NO_SECTION = re.compile(r"total|sum|all|rank|id|index|")
+TOTALS = ["total", "totals", "grand total", "sum"]
+SAMPLE_ROWS = 20
 LINE = "\nline"  # no header can hold this name
 
 
@@ -58,14 +62,25 @@ def import_counts(
         batches = frame.with_row_index(LINE, 1).iter_slices(CELLS_AT_ONCE // (frame.width + 1) + 1)
     for batch in batches:
         tally.add(batch)
-    counts, words, sections = tally.result()
+    experience = _without_totals(Experience.from_matrix(*tally.result()))
+    sections = experience.sections
     if metadata is not None:
-        sections = with_sheet(sections, sections["section"], metadata, lang)
-    experience = Experience.from_matrix(counts, words, sections)
-    experience = replace(experience, settings={"corpus": {"lang": lang}, "by": by})
+        about = with_sheet(sections.drop("words"), sections["section"], metadata, lang)
+        sections = sections[OWN_COLUMNS].hstack(about.select(pl.exclude(OWN_COLUMNS)).get_columns())
+    experience = replace(
+        experience, sections=sections, settings={"corpus": {"lang": lang}, "by": by}
+    )
     if out is not None:
         experience.save(out)
     return experience
+
+
+class _Layout(NamedTuple):
+    """Where `section` or `word` is None, the names of the `counts` columns stand for it."""
+
+    section: str | None
+    word: str | None
+    counts: list[str]
 
 
 class _Tally:
@@ -73,6 +88,7 @@ class _Tally:
 
     def __init__(self, place: str, by: str | None) -> None:
         self.place, self.section_names = place, [name_key(by)] if by else SECTION_NAMES
+        self.layout: _Layout | None = None
         self.words: dict[str, int] = {}
         self.sections: dict[str, int] = {}
         self.about: list[pl.DataFrame] = []
@@ -88,43 +104,49 @@ class _Tally:
             f"word or section, and counts in the others; it has {listed(names[:10])}"
         )
 
-    def add(self, batch: pl.DataFrame) -> None:
-        names = batch.drop(LINE).columns
+    def _layout(self, first: pl.DataFrame) -> _Layout:
+        names, sample = (
+            first.columns,
+            first.head(SAMPLE_ROWS).select(pl.all().cast(pl.String).fill_null("")),
+        )
         keys = {name_key(name): name for name in reversed(names[:20])}
         section, word, count = (
             next((keys[key] for key in usual if key in keys), None)
             for usual in (self.section_names, WORD_NAMES, COUNT_NAMES)
         )
-        if word and _holds_counts(batch[word]):  # the word "word", counted
-            word = None
+        numeric, textual = map(set, column_kinds(sample))
+        word = None if word in numeric else word  # the word "word", counted
         if word and section and count:
-            batch = self._named(batch, section, word)
-            about = batch.drop(word, count, LINE)
-            places = self._section_numbers(about, section), self._word_numbers(batch[word])
-            self._keep(*places, self._counts(batch, [count])[:, 0])
-        elif word:
-            batch = self._named(batch, word)
-            columns = [n for n in names if n != word and not NO_SECTION.fullmatch(name_key(n))]
-            columns = [name for name in columns if _holds_counts(batch[name])]
-            sections = self._section_numbers(pl.DataFrame({"section": columns}), "section")
-            self._keep(
-                sections, self._word_numbers(batch[word])[:, None], self._counts(batch, columns)
-            )
-        elif section:
-            batch = self._named(batch, section)
-            is_year = re.compile(ROLES["birth_year"]).fullmatch
-            columns = [
-                cells.name
-                for cells in batch.drop(section, LINE)
-                if _holds_counts(cells)
-                and not (is_year(key := name_key(cells.name)) and " " in key)
-            ]
-            sections = self._section_numbers(batch.drop(LINE, *columns), section)[:, None]
-            self._keep(
-                sections, self._word_numbers(pl.Series(columns)), self._counts(batch, columns)
-            )
+            return _Layout(section, word, [count])
+        counts = [name for name in names if name not in textual and name not in (word, section)]
+        if word:
+            section, counts = None, [n for n in counts if not NO_SECTION.fullmatch(name_key(n))]
+            if ignored := [name for name in names if name != word and name not in counts]:
+                log.info("%s: these columns are not sections: %s", self.place, listed(ignored))
         else:
+            is_year = re.compile(ROLES["birth_year"]).fullmatch
+            counts = [n for n in counts if not (is_year(key := name_key(n)) and " " in key)]
+        if not (word and counts) and not (section and len(counts) > 2):
             raise self.no_header(names)
+        return _Layout(section, word, counts)
+
+    def add(self, batch: pl.DataFrame) -> None:
+        if batch.is_empty():
+            return
+        self.layout = self.layout or self._layout(batch.drop(LINE))
+        section, word, counts = self.layout
+        batch = self._named(batch, *filter(None, (section, word)))
+        if section:
+            about = batch.drop(LINE, *counts, *filter(None, [word]))
+            sections = self._section_numbers(about, section)[:, None]
+        else:
+            sections = self._section_numbers(pl.DataFrame({"section": counts}), "section")
+        words = (
+            self._word_numbers(batch[word])[:, None]
+            if word
+            else self._word_numbers(pl.Series(counts))
+        )
+        self._keep(sections, words, self._counts(batch, counts))
 
     def _named(self, batch: pl.DataFrame, *columns: str) -> pl.DataFrame:
         batch = batch.with_columns(pl.col(columns).cast(pl.String).fill_null("").str.strip_chars())
@@ -150,8 +172,6 @@ class _Tally:
 
     def _counts(self, batch: pl.DataFrame, columns: list[str]) -> np.ndarray:
         """A blank is 0, as in a pivot table."""
-        if not columns:
-            raise self.no_header(batch.drop(LINE).columns)
         is_typed = all(kind.is_numeric() for kind in batch[columns].dtypes)
         cells = pl.concat(batch[columns].cast(pl.Float64 if is_typed else pl.String), rechunk=True)
         counts = cells.fill_null(0) if is_typed else _parsed(cells, self.place)
@@ -167,12 +187,12 @@ class _Tally:
         parts = [part[is_there] for part in np.broadcast_arrays(sections, words, counts)]
         self.cells.append([*parts[:2], parts[2].astype(np.int64)])
 
-    def result(self) -> tuple[coo_array, list[str], pl.DataFrame]:
+    def result(self) -> tuple[csr_array, list[str], pl.DataFrame]:
         if not self.words or not self.sections:
             raise LexageError(f"{self.place}: holds no counts")
         sections, words, counts = map(np.concatenate, zip(*self.cells, strict=True))
         self.cells.clear()
-        matrix = coo_array((counts, (sections, words)), (len(self.sections), len(self.words)))
+        matrix = csr_array((counts, (sections, words)), (len(self.sections), len(self.words)))
         return matrix, list(self.words), pl.concat(self.about, how="diagonal")
 
 
@@ -184,12 +204,19 @@ def _numbered(
     return np.asarray(numbers[places.to_numpy()])
 
 
-def _holds_counts(cells: pl.Series) -> bool:
-    if cells.dtype != pl.String:
-        return cells.dtype.is_numeric() or cells.dtype == pl.Null
-    return (
-        2 * sum(any(map(str.isalpha, cell or "")) for cell in cells.head(9))
-        <= min(len(cells), 9) - 1
+def _without_totals(experience: Experience) -> Experience:
+    """`total` is a word too, so its counts have to be the sum of all the others'."""
+    is_total = labels(experience.sections["section"]).is_in(TOTALS).fill_null(False).to_numpy()
+    kept, is_word = experience.rows(~is_total), np.ones(len(experience.words), np.bool_)
+    is_word[0] = (
+        experience.words[0] not in TOTALS
+        or (2 * kept.counts[:, [0]].sum(axis=1) != kept.sizes).any()
+    )
+    if is_word.all() and not is_total.any():
+        return experience
+    log.warning("left out the table's totals")
+    return Experience.from_matrix(
+        kept.counts[:, is_word], kept.words.filter(is_word), kept.sections
     )
 
 
@@ -200,7 +227,7 @@ def _parsed(cells: pl.Series, place: str) -> pl.Series:
     texts = cells[odd].str.strip_chars()
     is_grouped = texts.str.contains(r"^[1-9]\d{0,2}(?:[.,]\d{3})+$")
     texts = texts.str.replace_all("[.,]", "").zip_with(is_grouped, texts)
-    is_blank = pl.select(is_missing(pl.lit(texts))).to_series()
+    is_blank = pl.select(is_missing(pl.lit(texts))).to_series() & ~texts.str.contains("[!?]")
     return counts.scatter(odd, parse_numbers(texts, place).set(is_blank, 0))
 
 
@@ -231,18 +258,29 @@ def _file_batches(
         titles.append(header)
     else:
         raise tally.no_header(titles[0]) if titles else LexageError(f"{path}: is empty")
+    yield from _frames(rows, header, path)
+
+
+def _frames(rows: Iterator[Row], header: list[str], path: Path) -> Iterator[pl.DataFrame]:
     # Spaces keep apart columns of one name, and are lost again when the names are read.
     seen: Counter[str] = Counter()
-    names = [
-        seen.update([name]) or name + " " * (seen[name] - 1) for name in map(str.strip, header)
-    ]
-    filled = ((line, cells) for line, cells in rows if cells != header and "".join(cells).strip())
-    while batch := list(islice(filled, CELLS_AT_ONCE // len(names) + 10)):
-        for line, cells in batch:
-            if len(cells) != len(names):
-                if "".join(cells[len(names) :]).strip():
-                    raise LexageError(f"{path}, line {line}: more cells than the header has names")
-                cells[:] = (cells + [""] * len(names))[: len(names)]
-        lines, table = zip(*batch, strict=True)
-        frame = pl.DataFrame(dict(zip(names, zip(*table, strict=True), strict=True)))
-        yield frame.with_columns(pl.Series(LINE, lines))
+    names, width = [], len(header)
+    for name in map(str.strip, header):
+        names.append(name + " " * seen[name])
+        seen[name] += 1
+    while True:
+        # One flat list, since keeping each row's would set the garbage collector to work.
+        lines: list[int] = []
+        flat: list[str] = []
+        for line, cells in rows:
+            if cells == header or not "".join(cells).strip():
+                continue
+            if len(cells) > width and "".join(cells[width:]).strip():
+                raise LexageError(f"{path}, line {line}: more cells than the header has names")
+            flat += cells if len(cells) == width else (cells + [""] * width)[:width]
+            lines.append(line)
+            if len(flat) >= max(CELLS_AT_ONCE, FEWEST_ROWS * width):
+                break
+        if not lines:
+            return
+        yield pl.DataFrame({name: flat[i::width] for i, name in enumerate(names)} | {LINE: lines})

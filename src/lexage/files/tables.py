@@ -79,7 +79,7 @@ def frame_table(frame: pl.DataFrame, place: str) -> Table:
         raise LexageError(f"{place}: is empty")
     cells = flat.select(pl.all().cast(pl.String).fill_null("").str.strip_chars())
     lines = pl.int_range(1, cells.height + 1, eager=True)
-    return Table(place, cells, lines, *_column_kinds(cells), overflow=lines < 0)
+    return Table(place, cells, lines, *column_kinds(cells), overflow=lines < 0)
 
 
 def _table(rows: Sequence[Row], place: str, word_column: str | None) -> Table:
@@ -101,10 +101,10 @@ def _table(rows: Sequence[Row], place: str, word_column: str | None) -> Table:
     cells = grid[start:].rename(dict(zip(grid.columns, names, strict=True)))[:, :named]
     lines = pl.Series([line for line, _ in filled[start:]], dtype=pl.Int64)
     blank_rows = len(rows) - len(filled)
-    return Table(place, cells, lines, *_column_kinds(cells), overflow.to_series(), blank_rows)
+    return Table(place, cells, lines, *column_kinds(cells), overflow.to_series(), blank_rows)
 
 
-def _column_kinds(cells: pl.DataFrame) -> tuple[list[str], list[str]]:
+def column_kinds(cells: pl.DataFrame) -> tuple[list[str], list[str]]:
     """The columns that hold mostly numbers, and those that hold mostly other text."""
     given = (column.filter(column != "") for column in cells)
     sample = pl.concat(
@@ -135,7 +135,7 @@ def _numbers_raters(row: Sequence[str]) -> bool:
 
 def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:
     """No row, one, or two where a row of groups (`AoA`) stands over a row of parts (`M`, `SD`)."""
-    numeric, textual = _column_kinds(grid)
+    numeric, textual = column_kinds(grid)
     top = grid.head(HEADER_WITHIN)
     rows = top.rows()
     has_number = has_label = [False] * len(rows)
