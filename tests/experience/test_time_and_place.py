@@ -258,6 +258,14 @@ def test_the_commands_from_counts_to_a_covariate(cli, world, tmp_path, monkeypat
     )
     assert rows("experience", "similarity", "x", "--plot", "a.png")[0]["factor"] == "country"
     assert rows("experience", "compare", "x", "rt.csv:rt", "--plot", "b.png")[0]["r"] < -0.8
+    alone = rows(
+        "experience", "compare", "x", "rt.csv", "--subcorpus", "country=UK", "--plot", "b.png"
+    )
+    assert [row["percent_gain"] for row in alone] == [None, None]
+    assert (
+        rows("experience", "similarity", "x", "--where", "country=UK", "--plot", "a.png")[0]["p"]
+        is None
+    )
     more = ("--congruent", "country=UK", "--phase-steps", 3, "--plot", "c.png")
     (row,) = rows("experience", "optimize", "x", "rt.csv", "--frequencies", "list.csv", *more)
     assert row["r_held_out"] > row["r_whole_corpus"] > 0.8

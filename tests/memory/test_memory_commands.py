@@ -137,6 +137,7 @@ def test_import_export_and_add(cli, space, tmp_path):
     assert cli("space", "export", space, "--out", file).code == 0
     assert cli("space", "export", space).out == file.read_text("utf-8")
     assert cli("space", "export", file, "--out", file).code == 1
+    assert "part of a saved" in cli("space", "export", space, "--out", space / "lexage.json").err
     assert cli("space", "import", file, "--out", tmp_path / "copy").code == 0
     answers = {cli("space", "neighbours", s, "dogs").out for s in (space, file, tmp_path / "copy")}
     assert len(answers) == 1

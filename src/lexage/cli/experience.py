@@ -35,7 +35,7 @@ def count(
     out: shared.ModelOut,
     reading: shared.CorpusReading,
     corpus: Annotated[
-        list[Path] | None, Argument(help="Files, folders or globs, as for `lexage train`.")
+        list[Path] | None, Argument(help="Files, folders or globs of text, as for `lexage train`.")
     ] = None,
     by: Annotated[
         str | None,

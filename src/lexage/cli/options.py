@@ -226,6 +226,7 @@ class Report(Output):
 def protect_inputs(given: dict[str, Any]) -> None:
     """No output may replace a file that the command reads, or its other output."""
     from lexage.files.columns import split_column
+    from lexage.files.saved import is_part_of_model
 
     outputs = {
         name: given[name] for name in ("out", "html", "plot", "frequencies") if given.get(name)
@@ -237,6 +238,8 @@ def protect_inputs(given: dict[str, Any]) -> None:
     for name, path in outputs.items():
         if path.is_dir():
             raise LexageError(f"{path}: is a folder; --{name} needs the name of a file")
+        if is_part_of_model(path):
+            raise LexageError(f"{path}: is part of a saved model; choose another --{name}")
         if path.is_file() and any(_holds(source, path) for source in inputs):
             raise LexageError(
                 f"{path}: is also an input, or in an input folder; choose another --{name}"

@@ -1,7 +1,7 @@
 """How well each subcorpus's frequencies, or its BEAGLE space, fit each set of norms."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
@@ -9,15 +9,13 @@ import numpy as np
 import polars as pl
 
 from lexage.corpus.conditions import Conditions, numbers
-from lexage.corpus.corpus import Corpus
-from lexage.corpus.encode import encode_again
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least
 from lexage.experience.norms import FEWEST_WORDS, norms_name, read_norms
 from lexage.experience.subcorpora import Contrast, Rivals, Subcorpora, totals
-from lexage.experience.table import Experience, Integers, distinct
+from lexage.experience.table import Experience, distinct
 from lexage.files.frames import as_frame
-from lexage.files.saved import PathLike, folder_or_temporary
+from lexage.files.saved import PathLike
 from lexage.parallel import worker_count
 from lexage.progress import log
 from lexage.ratings.ratings import Ratings
@@ -25,6 +23,7 @@ from lexage.resampling.assess import assess
 from lexage.resampling.measures import correlation, unique_variance
 
 WHOLE = "whole corpus"
+FIGURES = "r low high unique_variance percent_gain gain_low gain_high difference p".split()
 
 
 def compare_subcorpora(
@@ -37,7 +36,7 @@ def compare_subcorpora(
     match: str | None = None,
     within: float = 10,
     own_words: bool = False,
-    categories: PathLike | Iterable[PathLike] | None = None,
+    categories: PathLike | Sequence[PathLike] | None = None,
     corpus: Sources | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -63,7 +62,7 @@ def compare_subcorpora(
         name: read_norms(source, experience, **reading)
         for name, source in _by_name(ratings).items()
     }
-    tasks = [categories] if isinstance(categories, str | os.PathLike) else list(categories or ())
+    tasks = _by_name(categories or ())
     if not norms and not tasks:
         raise LexageError("give some ratings, or a task with --categories")
 
@@ -72,8 +71,11 @@ def compare_subcorpora(
         _by_frequency(experience, everything, norms if own_words else _on_shared_words(norms), seed)
     )
     if tasks:
-        tables += _by_meaning(experience, contrasts, tasks, corpus, seed, worker_count(workers))
-    table = pl.concat(pl.concat(tables, how="diagonal").partition_by("norms"))
+        from lexage.experience.categories import category_results
+
+        found = category_results(experience, contrasts, tasks, corpus, seed, worker_count(workers))
+        tables += [_rows(result.summary, result.intervals, *names) for *names, result in found]
+    table = pl.concat(pl.concat(tables).partition_by("norms"))
     described = _described(experience, everything)
     table = table.join(described, ["contrast", "subcorpus"], maintain_order="left")
     return table.select("norms", *described.columns, pl.exclude("norms", *described.columns))
@@ -87,13 +89,8 @@ def _by_name(ratings: Any) -> dict[str, Any]:
         return dict(ratings)
     is_list = isinstance(ratings, list | tuple) and all(map(is_one, ratings))
     sources = list(ratings) if is_list else [ratings]
-    return dict(
-        zip(
-            distinct(pl.Series(list(map(norms_name, sources)), dtype=pl.String)),
-            sources,
-            strict=True,
-        )
-    )
+    names = distinct(pl.Series(list(map(norms_name, sources)), dtype=pl.String))
+    return dict(zip(names, sources, strict=True))
 
 
 def _on_shared_words(norms: dict[str, pl.DataFrame]) -> dict[str, pl.DataFrame]:
@@ -130,76 +127,18 @@ def _by_frequency(
             yield _rows(summary, intervals, label, name)
 
 
-def _by_meaning(
-    experience: Experience,
-    contrasts: dict[str, Contrast],
-    tasks: list[PathLike],
-    sources: Sources | None,
-    seed: int,
-    workers: int,
-) -> Iterator[pl.DataFrame]:
-    from lexage.memory.category import category_task, read_categories
-    from lexage.spaces.beagle import Beagle
-    from lexage.spaces.build import space_from_passages
-
-    if experience.runs is None:
-        raise LexageError("--categories needs the text, and these counts came from a table")
-    pairs = [read_categories(task, experience.lang) for task in tasks]
-    model = Beagle(
-        only_words=[word for rows in pairs for word in (*rows["category"], *rows["exemplar"])]
-    )
-    with folder_or_temporary(None) as folder:
-        corpus = encode_again(
-            experience.settings["corpus"], experience.provenance, sources, folder, workers
-        )
-        for name, contrast in contrasts.items():
-            spaces = {
-                label: space_from_passages(
-                    corpus,
-                    _passages(corpus, experience, sizes, seed),
-                    model,
-                    "lemmas",
-                    seed,
-                    workers,
-                )
-                for label, sizes in contrast.items()
-            }
-            for task, rows in zip(tasks, pairs, strict=True):
-                result = category_task(rows, spaces, seed=seed)
-                summary = result.summary.drop("skipped", "categories")
-                yield _rows(summary, result.intervals, norms_name(task), name)
-
-
-def _passages(corpus: Corpus, experience: Experience, sizes: Integers, seed: int) -> Integers:
-    """Random passages of each section, up to the words that the subcorpus takes from it."""
-    assert experience.runs is not None
-    starts, sections = experience.runs.to_numpy().T
-    passages = np.random.default_rng(seed).permutation(len(corpus.passages) - 1)
-    section = sections[
-        np.searchsorted(starts, corpus.sentences[corpus.passages[passages]], "right") - 1
-    ]
-    words = pl.DataFrame(
-        {"section": section, "words": corpus.passage_totals(corpus.types["is_word"])[passages]}
-    )
-    before = (
-        words.select(pl.col("words").cum_sum().over("section") - pl.col("words"))
-        .to_series()
-        .to_numpy()
-    )
-    is_whole = (sizes == experience.sizes) & (sizes > 0)
-    return np.asarray(passages[is_whole[section] | (before < sizes[section])])
-
-
 def _rows(
     summary: pl.DataFrame, intervals: pl.DataFrame, norms: str, contrast: str
 ) -> pl.DataFrame:
-    if "percent_gain" in summary.columns:
-        ends = intervals.filter(measure="percent_gain").select(gain_low="low", gain_high="high")
-        tests = summary.select("difference", "p")
-        summary = summary.drop(tests.columns).hstack(ends).hstack(tests)
-    return summary.rename({"space": "subcorpus"}).with_columns(
-        norms=pl.lit(norms), contrast=pl.lit(contrast)
+    """The same columns, whether or not there are rivals."""
+    ends = intervals.filter(measure="percent_gain").select(
+        "space", gain_low="low", gain_high="high"
     )
+    summary = summary.join(ends, "space", "left", maintain_order="left")
+    empty = pl.repeat(None, summary.height, dtype=pl.Float64, eager=True)
+    figures = (summary.get_column(name, default=empty).alias(name) for name in FIGURES)
+    names = {"subcorpus": "space", "norms": pl.lit(norms), "contrast": pl.lit(contrast)}
+    return summary.select("n", *figures, **names)
 
 
 def _described(experience: Experience, contrasts: dict[str, Contrast]) -> pl.DataFrame:

@@ -87,6 +87,13 @@ def open_saved(folder: PathLike, kind: str | None = None) -> Saved:
     return saved
 
 
+def is_part_of_model(file: Path) -> bool:
+    if not (file.is_file() and (file.parent / MANIFEST).is_file()):
+        return False
+    saved = open_saved(file.parent)
+    return file.name in [MANIFEST, *(saved.unchecked(name).name for name in saved.digests)]
+
+
 def check_destination(folder: PathLike, kind: str) -> None:
     """Refuse any place but a new or empty folder, or one that holds a model of this kind."""
     path = Path(folder).expanduser()
