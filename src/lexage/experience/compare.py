@@ -137,8 +137,9 @@ def _rows(
     summary = summary.join(ends, "space", "left", maintain_order="left")
     empty = pl.repeat(None, summary.height, dtype=pl.Float64, eager=True)
     figures = (summary.get_column(name, default=empty).alias(name) for name in FIGURES)
-    names = {"subcorpus": "space", "norms": pl.lit(norms), "contrast": pl.lit(contrast)}
-    return summary.select("n", *figures, **names)
+    return summary.select(
+        "n", *figures, subcorpus="space", norms=pl.lit(norms), contrast=pl.lit(contrast)
+    )
 
 
 def _described(experience: Experience, contrasts: dict[str, Contrast]) -> pl.DataFrame:

@@ -62,7 +62,10 @@ def phase_gains(phases: pl.DataFrame) -> dict[str, Any]:
 def section_table(sections: pl.DataFrame, climbs: list[Climb]) -> pl.DataFrame:
     best = best_of(climbs).chosen
     steps = pl.repeat(None, sections.height, dtype=pl.Int64, eager=True)
-    found = {"chosen": _shares(climbs), "step": steps.scatter(best, np.arange(len(best)) + 1)}
+    found: dict[str, Any] = {
+        "chosen": _shares(climbs),
+        "step": steps.scatter(best, np.arange(len(best)) + 1),
+    }
     table = sections.with_columns(**found).select("section", *found, pl.exclude("section", *found))
     return table.sort(*found, descending=[True, False], nulls_last=True, maintain_order=True)
 

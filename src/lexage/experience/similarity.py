@@ -130,37 +130,27 @@ def _factors(
             else sections[named_column(name, sections.columns, "the sections", "--by")]
             for name in comma_separated(by)
         }
-    factors = {
-        name: (numbers(cells), generation)
-        if years is not None and cells.name == years.name
-        else (labels(cells).rank("dense"), 0)
-        for name, cells in columns.items()
-        if cells is not None
-    }
+    factors = {}
+    for name, cells in columns.items():
+        if cells is not None:
+            is_year = years is not None and cells.name == years.name
+            values = numbers(cells) if is_year else labels(cells).rank("dense")
+            factors[name] = values.cast(pl.Float32).to_numpy(), generation * is_year
     if not factors:
         raise LexageError(
             "the sections have no country, birth_year or genre; name a column with --by"
         )
-    return {
-        name: (values.cast(pl.Float32).to_numpy(), reach)
-        for name, (values, reach) in factors.items()
-    }
+    return factors
 
 
 def _cosines(experience: Experience, vocabulary: int, size: int | None, seed: int) -> Floats:
     counts, count = experience.counts, experience.sections.height
     if size is not None:
-        counts = counts.copy()
-        for section in range(count):
-            counts.data[slice(*counts.indptr[section : section + 2])] = sampled(
-                experience, section, size, seed
-            )
+        drawn = [sampled(experience, section, size, seed) for section in range(count)]
+        counts = csr_array((np.concatenate(drawn), counts.indices, counts.indptr), counts.shape)
     commonest = np.argsort(-counts.sum(axis=0, dtype=np.int64), kind="stable")[:vocabulary]
-    kept, products, step = (
-        counts[:, commonest].tocsc(),
-        np.zeros((count, count)),
-        CELLS_AT_ONCE // count,
-    )
+    kept, step = counts[:, commonest].tocsc(), CELLS_AT_ONCE // count
+    products = np.zeros((count, count))
     for start in range(0, len(commonest), step):
         logs = np.log1p(kept[:, start : start + step].astype(np.float32).toarray())
         products += logs @ logs.T
