@@ -1,6 +1,7 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -103,6 +104,8 @@ def test_conditions(condition, expected):
         ("UK", "not a condition"),
         ("land=UK", "no column 'land'"),
         ("country=GB", "some are UK, US"),
+        ("country=UK|USA", "no country is 'usa'"),
+        ("genre!=tales", "some are tale, novel"),
         ("country<3", "'UK', which is not a number"),
         ("birth_year<old", "needs a number"),
         ("birth_year<1700", "nothing meets"),
@@ -134,6 +137,23 @@ def test_a_folder_of_books_with_a_sheet_among_them(write, sheet):
     experience = lexage.count_experience(folder, by="author")
     assert tallies(experience) == {"Ann Lee": tally("one dog two dogs"), "Bo Ray": tally("a cat")}
     assert experience.column("country").to_list() == ["UK", "US"]
+    space = lexage.train_space(folder, model="beagle", dimensions=8, where="country=US")
+    assert space.words.to_list() == ["cat"]
+
+
+def test_a_matrix_with_pandas_labels_and_codes_for_unknown_years():
+    authors = pd.DataFrame({"section": [*"abc"], "born": [1800, 9999, 0]})
+    experience = Experience.from_matrix(np.eye(3, dtype=int), pd.Index(["The", "a", "of"]), authors)
+    assert tallies(experience)["a"] == {"the": 1}
+    assert experience.meets("born<1900").tolist() == [True, False, False]
+
+
+def test_text_in_another_language_is_refused():
+    texts = ["Le chat est dans la maison, et il ne veut pas de la soupe."] * 20
+    for verb in (lexage.count_experience, lexage.train_space):
+        with pytest.raises(LexageError, match="give --lang fr"):
+            verb(texts)
+    assert lexage.count_experience(texts, lang="fr").words[0] == "la"
 
 
 def test_sheets_that_do_not_fit(write, caplog):
@@ -159,6 +179,10 @@ def test_sheets_that_do_not_fit(write, caplog):
         "word\tA\tB\tTotal\tpos\nthe\t1,200\t5\t1205\tdet\nnull\t1\t\t1\tn\nword\t3\t2\t5\tn\n",
         "B,word,A\n5.0E+00,the,1.2E+03\nNA,null,1\n2,word,3\n7,Total,1204\n",
         "section,the,null,word,total\nA,1200,1,3,1204\nB,5,0,2,7\nTotal,1205,1,5,1211\n",
+        "Unnamed: 0,word,A,B,All\n0,the,1200,5,1205\n"
+        "1,null,1,0,1\n2,word,3,2,5\n3,All,1204,7,1211\n",
+        ",doc_id,born,book,the,null,word\n0,A,1775,0,1200,1,3\n1,B,1802,0,5,0,2\n",
+        "file,born,term,0\nA,1775,the,1200\nA,1775,null,1\nA,1775,word,3\nB,,the,5\nB,,word,2\n",
         "author,country,birth_year,word,the,The,null\nA,UK,1810,3,1200,0,1\nB,US,1890,2,1,4,0\n",
     ],
 )
@@ -190,7 +214,9 @@ def test_an_export_comes_back_whole(tmp_path):
         ("section,word,count\nA,the,-3\n", "line 2: '-3'"),
         ("section,word,count\nA,the,3,4\n", "line 2: more cells"),
         ("section,count\nA,3\nB,2\n", "needs the columns"),
-        ("word,A\nthe,3\ncat,1\ndog,#REF!\n", "line 4"),
+        ("word,A,B\nthe,3,1\ncat,1,1\ndog,#REF!,1\n", "line 4"),
+        ("auteur;mot;fréquence\nA;le;3\nB;le;2\n", "needs the columns"),
+        ("writer,word,year,tokens\nA,the,1900,3\nB,the,1950,2\n", "needs the columns"),
         ("x,y\nthe,3\n", "needs the columns"),
         ("section,word,count\n", "holds no counts"),
         ("", "is empty"),

@@ -86,6 +86,46 @@ def test_a_cue_that_is_written_once_holds_for_the_rows_below(take, write, task):
     )
 
 
+def test_a_panels_size_is_not_taken_for_a_count(take, write):
+    table = pl.read_csv(EXAMPLES / "associations.csv").with_columns(participants=60)
+    clean = take("association", write("a.csv", table.write_csv())).out
+    for name in ("R1", "freq"):
+        renamed = table.rename({"count": name, "participants": "N"})
+        assert take("association", write("b.csv", renamed.write_csv())).out == clean
+
+
+def test_no_column_of_definitions_is_passed_over(take, write):
+    table = pl.read_csv(EXAMPLES / "vocabulary.csv").with_columns(notes=pl.col("word") + " is hard")
+    renamed = table.rename({"close": "Related", "far": "far distractor"})
+    clean = take("vocabulary", EXAMPLES / "vocabulary.csv").out
+    assert take("vocabulary", write("a.csv", renamed.write_csv())).out == clean
+    result = take("vocabulary", write("b.csv", table.rename({"close": "proche"}).write_csv()))
+    assert "does column 'proche' hold definitions" in result.err
+
+
+def test_a_title_is_no_source_and_a_school_grade_no_score(space):
+    rows, story = pl.read_csv(EXAMPLES / "recalls.csv"), (EXAMPLES / "story.txt").read_text()
+    with pytest.raises(lexage.LexageError, match="holds only a name"):
+        lexage.recall_task(rows.with_columns(story=pl.lit("The Dog Story")), space)
+    with pytest.raises(lexage.LexageError, match="which column holds the score"):
+        lexage.recall_task(rows.rename({"score": "grade"}), space, source=story)
+    silent = pl.concat([rows, pl.DataFrame({"id": ["h"], "score": [0]})], how="diagonal")
+    result = lexage.recall_task(silent.to_dict(as_series=False), space, source=story, dimensions=9)
+    assert result.summary["space", "n", "skipped"].row(0) == ("tiny:9", 7, 1)
+
+
+def test_chosen_words_must_cover_a_tasks_texts():
+    task, story = EXAMPLES / "recalls.csv", EXAMPLES / "story.txt"
+    whole, both, part = (
+        lexage.train_space(EXAMPLES / "corpus.txt", model="beagle", dimensions=64, only_words=words)
+        for words in (None, [task, story], task)
+    )
+    r = lexage.recall_task(task, [whole, both], source=story).summary["r"]
+    assert r[0] == pytest.approx(r[1], abs=1e-4)
+    with pytest.raises(lexage.LexageError, match="trained for chosen words"):
+        lexage.recall_task(task, part, source=story)
+
+
 def test_a_corpus_frequency_is_not_taken_for_production(take, write):
     table = pl.read_csv(EXAMPLES / "categories.csv").rename({"frequency": "freq"})
     both = table.with_columns(frequency=pl.int_range(pl.len()))
@@ -122,7 +162,7 @@ def test_recalls_with_their_source_in_the_file(take, space, write):
         ("category", "category,exemplar,frequency\nfruit,apple,3\nfruit,pear,1", "3 known"),
         ("vocabulary", "word,a,b\ndog,a pet,a car", "named correct"),
         ("vocabulary", "word,correct,far\ndog,a pet,a car\ncat,soft, small,a bus", "line 3: more"),
-        ("recall", "recall,score\n,3", "no row has"),
+        ("recall", "recall,score\n,3", "none of the 1 recall"),
         ("recall", "", "is empty"),
     ],
 )

@@ -44,9 +44,7 @@ def count(
     sentences: Annotated[
         int | None, Option(metavar="N", help="Cut into sections of so many sentences.")
     ] = None,
-    metadata: Annotated[
-        Path | None, Option(metavar="FILE", help="A sheet with a row per book or author.")
-    ] = None,
+    metadata: shared.Metadata = None,
     table: Annotated[
         Path | None, Option(metavar="FILE", help="Your own counts, in place of a corpus.")
     ] = None,

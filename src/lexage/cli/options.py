@@ -70,6 +70,9 @@ Where = Annotated[
 OnlyWords = Annotated[
     Path | None, Option(metavar="FILE", help="Use only the words listed in this file.")
 ]
+Metadata = Annotated[
+    Path | None, Option(metavar="FILE", help="A sheet with a row per book or author.")
+]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
 ModelLang = Annotated[

@@ -24,6 +24,7 @@ class Training(shared.CorpusReading):
         Option(help="lemmas, without function words; or paper: every word, only lower-cased."),
     ] = "lemmas"
     where: shared.Where = None
+    metadata: shared.Metadata = None
     sample: Annotated[
         int | None, Option(metavar="WORDS", help="Read only random passages, up to this size.")
     ] = None
@@ -63,8 +64,8 @@ def beagle(
     context: Annotated[bool, Option(help="Learn from the sentence's other words.")] = True,
     min_count: MinCount = 1,
     only_words: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Learn only the words in this list or task: much faster."),
+        list[Path] | None,
+        Option(metavar="FILE", help="Learn only a list's or a task's words. May be repeated."),
     ] = None,
     stop_words: Annotated[
         Path | None, Option(metavar="FILE", help="Words that are no context. Else function words.")

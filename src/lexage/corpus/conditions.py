@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import polars as pl
 
@@ -11,7 +11,7 @@ from lexage.files.columns import named_column
 from lexage.files.numbers import is_missing, is_number, parse_numbers
 from lexage.language.normalise import normalise
 
-Conditions = str | Iterable[str] | None
+Conditions = str | Sequence[str] | None
 
 _ORDERS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _CLAUSE = re.compile(r"\s*([^<>=!]+?)\s*(<=|>=|!=|==?|<|>)\s*([^<>=]+?)\s*")
@@ -58,15 +58,13 @@ def _clause(table: pl.DataFrame, clause: str) -> pl.Series:
         if not is_numeric or len(wanted) > 1:
             raise LexageError(f"{clause!r}: {sign} needs a number")
         return pl.Series(_ORDERS[sign](numbers(cells), numbers(wanted)[0]))
-    text = labels(cells)
-    is_among = text.is_in(wanted.implode())
-    if is_numeric:  # a sheet may hold 1850 as 1850.0
-        is_among |= (
-            text.cast(pl.Float64, strict=False).is_in(numbers(wanted).implode()).fill_null(False)
-        )
-    if sign == "!=":
-        return ~is_among
-    if not is_among.any():
-        known = cells.drop_nulls().unique(maintain_order=True).head(12).cast(pl.String)
-        raise LexageError(f"no {cells.name} is {value!r}; some are {', '.join(known)}")
-    return is_among
+    text, is_among = labels(cells), pl.repeat(False, len(cells), eager=True)
+    for label in wanted.fill_null(""):
+        is_this = text == label
+        if is_numeric:  # a sheet may hold 1850 as 1850.0
+            is_this |= text.cast(pl.Float64, strict=False).eq_missing(numbers(pl.Series([label])))
+        if not is_this.any():  # most likely a slip, which != and | would hide
+            known = cells.drop_nulls().unique(maintain_order=True).head(12).cast(pl.String)
+            raise LexageError(f"no {cells.name} is {label!r}; some are {', '.join(known)}")
+        is_among |= is_this
+    return ~is_among if sign == "!=" else is_among

@@ -9,14 +9,20 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.sources import Sources, describe, list_sources
 from lexage.corpus.tagging import load_tagger, retag, tagger_version
 from lexage.corpus.writer import write_tokens
+from lexage.data import bundled_languages
 from lexage.errors import LexageError, require_at_least
 from lexage.files.records import Reading, comma_separated
 from lexage.files.saved import PathLike, Workspace, open_saved, workspace
+from lexage.language.languages import language
 from lexage.language.lemmas import require_language
+
+FEWEST_TO_JUDGE = 200  # words
 
 
 @dataclass(frozen=True)
@@ -98,6 +104,23 @@ def encode_again(
     if not have_same_input(provenance, corpus.saved.provenance):
         raise LexageError("this corpus is not the one that the saved model was made from")
     return corpus
+
+
+def check_language(corpus: Corpus) -> None:
+    """Refuse text that is plainly in another language, by its share of function words."""
+    words = corpus.types.filter("is_word")
+
+    def share(lang: str) -> float:
+        is_listed = words["word"].is_in(language(lang).function_words)
+        return float(np.average(is_listed, weights=words["count"]))
+
+    if not language(corpus.lang).function_words or words["count"].sum() < FEWEST_TO_JUDGE:
+        return
+    best = max(bundled_languages("lexicon"), key=share)
+    if share(best) > max(0.2, 2 * share(corpus.lang)):
+        raise LexageError(
+            f"the corpus seems to be in {best!r}, not {corpus.lang!r}; give --lang {best}"
+        )
 
 
 def have_same_input(*provenances: dict[str, Any]) -> bool:

@@ -1,8 +1,6 @@
 """Counting a corpus's words by section, a chunk of tokens at a time."""
 
-import os
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,10 +9,10 @@ from scipy.sparse import csr_array
 
 from lexage.corpus.conditions import labels
 from lexage.corpus.corpus import Corpus, View
-from lexage.corpus.encode import Encoding, encoded_for
-from lexage.corpus.sources import Sources, list_sources
+from lexage.corpus.encode import Encoding, check_language, encoded_for
+from lexage.corpus.metadata import apart_from_sheet, described_documents
+from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least
-from lexage.experience.metadata import sheet_beside, with_sheet
 from lexage.experience.table import Experience, Integers, distinct, grouped, pooled_metadata
 from lexage.files.columns import named_column
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
@@ -46,16 +44,14 @@ def count_experience(
     encoding = {} if isinstance(corpus, Corpus) else take_fields(Encoding, options)
     if options:
         raise TypeError(f"count_experience() cannot use these options: {', '.join(options)}")
-    if not isinstance(corpus, Corpus):
-        corpus, metadata = _apart_from_sheet(corpus, metadata)
+    corpus, metadata = apart_from_sheet(corpus, metadata)
     with (
         folder_or_temporary(out) as folder,
         workspace(folder, "experience") as work,
         encoded_for(work, corpus, workers, encoding) as corpus,
     ):
-        documents, ids = corpus.metadata, _document_names(corpus.metadata)
-        if metadata is not None:
-            documents = with_sheet(documents, ids, metadata, corpus.lang)
+        check_language(corpus)
+        documents, ids = described_documents(corpus, metadata)
         group, names = _groups(documents, ids, by, sentences)
         runs = _runs(corpus, group, sentences)
         section, starts = runs["section"].to_numpy(), corpus.sentences[runs["sentence"].to_numpy()]
@@ -83,27 +79,6 @@ def count_experience(
         if out is not None:
             experience.publish(work)
     return experience
-
-
-def _apart_from_sheet(sources: Any, metadata: TableLike | None) -> tuple[Any, TableLike | None]:
-    """The sheet often lies among the books, and is none of them."""
-    if isinstance(sources, str | os.PathLike):
-        sources = [sources]
-    if not isinstance(sources, list | tuple):
-        return sources, metadata
-    if metadata is None and (metadata := sheet_beside(list(sources))):
-        log.info("metadata from %s", metadata)
-    if isinstance(metadata, str | os.PathLike) and Path(metadata).expanduser().is_file():
-        sheet = Path(metadata).expanduser()
-        if files := [file for file in list_sources(sources) if isinstance(file, Path)]:
-            sources = [file for file in files if not sheet.samefile(file)]
-    return sources, metadata
-
-
-def _document_names(documents: pl.DataFrame) -> pl.Series:
-    numbers = pl.int_range(1, documents.height + 1, eager=True).cast(pl.String)
-    ids = next((cells for cells in documents if cells.name.lower() == "id"), numbers)
-    return ids.fill_null(numbers)
 
 
 def _groups(

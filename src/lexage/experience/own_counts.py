@@ -1,40 +1,33 @@
 """Reading the user's own table of counts, long or wide, a batch of rows at a time."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
 
 from lexage.corpus.conditions import labels
+from lexage.corpus.metadata import with_sheet
 from lexage.errors import LexageError
-from lexage.experience.metadata import with_sheet
-from lexage.experience.table import OWN_COLUMNS, ROLES, Experience
-from lexage.files.columns import WORD_NAMES, listed, name_key
+from lexage.experience.layouts import Layout, Layouts
+from lexage.experience.table import OWN_COLUMNS, Experience, without_year_codes
 from lexage.files.decoding import format_suffix
-from lexage.files.frames import as_frame
+from lexage.files.frames import as_table
 from lexage.files.numbers import is_missing, parse_numbers
 from lexage.files.records import parquet_frames
 from lexage.files.rows import HEADER_WITHIN, Row, delimited_rows, is_workbook, workbook_rows
 from lexage.files.saved import PathLike, check_destination
-from lexage.files.tables import column_kinds
 from lexage.language.lemmas import require_language
 from lexage.language.normalise import normalise
 from lexage.progress import log
 from lexage.ratings.tasks import TableLike
 
 CELLS_AT_ONCE, FEWEST_ROWS = 1_000_000, 100
-SECTION_NAMES = ["section", "author", "book", "document", "subcorpus", "source"]
-COUNT_NAMES = ["count", "frequency", "freq", "n"]
-NO_SECTION = re.compile(r"total|sum|all|rank|id|index|")
-TOTALS = ["total", "totals", "grand total", "sum"]
-SAMPLE_ROWS = 20
+TOTALS = ["total", "totals", "grand total", "sum", "all"]
 LINE = "\nline"  # no header can hold this name
 
 
@@ -54,10 +47,10 @@ def import_counts(
     require_language(lang)
     if out is not None:
         check_destination(out, "experience")
-    frame = pl.DataFrame(table) if isinstance(table, list | tuple) else as_frame(table)
-    tally = _Tally(str(table) if frame is None else "the table", by)
+    frame = as_table(table)
+    tally = _Tally(Layouts(str(table) if frame is None else "the table", by))
     if frame is None:
-        batches = _file_batches(Path(str(table)).expanduser(), tally, encoding, lang)
+        batches = _file_batches(Path(str(table)).expanduser(), tally.layouts, encoding, lang)
     else:
         batches = frame.with_row_index(LINE, 1).iter_slices(CELLS_AT_ONCE // (frame.width + 1) + 1)
     for batch in batches:
@@ -68,76 +61,35 @@ def import_counts(
         about = with_sheet(sections.drop("words"), sections["section"], metadata, lang)
         sections = sections[OWN_COLUMNS].hstack(about.select(pl.exclude(OWN_COLUMNS)).get_columns())
     experience = replace(
-        experience, sections=sections, settings={"corpus": {"lang": lang}, "by": by}
+        experience,
+        sections=without_year_codes(sections),
+        settings={"corpus": {"lang": lang}, "by": by},
     )
     if out is not None:
         experience.save(out)
     return experience
 
 
-class _Layout(NamedTuple):
-    """Where `section` or `word` is None, the names of the `counts` columns stand for it."""
-
-    section: str | None
-    word: str | None
-    counts: list[str]
-
-
 class _Tally:
     """Numbers words and sections as they come, and keeps the counts that are not 0."""
 
-    def __init__(self, place: str, by: str | None) -> None:
-        self.place, self.section_names = place, [name_key(by)] if by else SECTION_NAMES
-        self.layout: _Layout | None = None
+    def __init__(self, layouts: Layouts) -> None:
+        self.place, self.layouts = layouts.place, layouts
+        self.layout: Layout | None = None
         self.words: dict[str, int] = {}
         self.sections: dict[str, int] = {}
         self.about: list[pl.DataFrame] = []
         self.cells: list[list[np.ndarray]] = []
 
-    def is_header(self, cells: list[str]) -> bool:
-        names = {*WORD_NAMES, *self.section_names}
-        return sum(map(bool, cells)) > 1 and not names.isdisjoint(map(name_key, cells[:20]))
-
-    def no_header(self, names: list[str]) -> LexageError:
-        return LexageError(
-            f"{self.place}: needs the columns section, word and count; or a first column named "
-            f"word or section, and counts in the others; it has {listed(names[:10])}"
-        )
-
-    def _layout(self, first: pl.DataFrame) -> _Layout:
-        names, sample = (
-            first.columns,
-            first.head(SAMPLE_ROWS).select(pl.all().cast(pl.String).fill_null("")),
-        )
-        keys = {name_key(name): name for name in reversed(names[:20])}
-        section, word, count = (
-            next((keys[key] for key in usual if key in keys), None)
-            for usual in (self.section_names, WORD_NAMES, COUNT_NAMES)
-        )
-        numeric, textual = map(set, column_kinds(sample))
-        word = None if word in numeric else word  # the word "word", counted
-        if word and section and count:
-            return _Layout(section, word, [count])
-        counts = [name for name in names if name not in textual and name not in (word, section)]
-        if word:
-            section, counts = None, [n for n in counts if not NO_SECTION.fullmatch(name_key(n))]
-            if ignored := [name for name in names if name != word and name not in counts]:
-                log.info("%s: these columns are not sections: %s", self.place, listed(ignored))
-        else:
-            is_year = re.compile(ROLES["birth_year"]).fullmatch
-            counts = [n for n in counts if not (is_year(key := name_key(n)) and " " in key)]
-        if not (word and counts) and not (section and len(counts) > 2):
-            raise self.no_header(names)
-        return _Layout(section, word, counts)
-
     def add(self, batch: pl.DataFrame) -> None:
         if batch.is_empty():
             return
-        self.layout = self.layout or self._layout(batch.drop(LINE))
+        self.layout = self.layout or self.layouts.of(batch.drop(LINE))
         section, word, counts = self.layout
         batch = self._named(batch, *filter(None, (section, word)))
         if section:
-            about = batch.drop(LINE, *counts, *filter(None, [word]))
+            left_out = {LINE, word, "", *counts}
+            about = batch[[name for name in batch.columns if name not in left_out]]
             sections = self._section_numbers(about, section)[:, None]
         else:
             sections = self._section_numbers(pl.DataFrame({"section": counts}), "section")
@@ -232,7 +184,7 @@ def _parsed(cells: pl.Series, place: str) -> pl.Series:
 
 
 def _file_batches(
-    path: Path, tally: _Tally, encoding: str | None, lang: str
+    path: Path, layouts: Layouts, encoding: str | None, lang: str
 ) -> Iterator[pl.DataFrame]:
     if format_suffix(path) == ".parquet":
         line = 1
@@ -244,20 +196,20 @@ def _file_batches(
         sheets = [
             r
             for r in workbook_rows(path).values()
-            if any(tally.is_header(c) for _, c in r[:HEADER_WITHIN])
+            if any(layouts.is_header(c) for _, c in r[:HEADER_WITHIN])
         ]
         if len(sheets) != 1:
             raise LexageError(f"{path}: needs just one sheet with a column named word or section")
         rows = iter(sheets[0])
     else:
-        rows = delimited_rows(path, encoding, lang, tally.is_header)
+        rows = delimited_rows(path, encoding, lang, layouts.is_header)
     titles: list[list[str]] = []
     for _, header in islice(rows, HEADER_WITHIN):
-        if tally.is_header(header):
+        if layouts.is_header(header):
             break
         titles.append(header)
     else:
-        raise tally.no_header(titles[0]) if titles else LexageError(f"{path}: is empty")
+        raise layouts.unknown(titles[0]) if titles else LexageError(f"{path}: is empty")
     yield from _frames(rows, header, path)
 
 

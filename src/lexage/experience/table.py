@@ -1,6 +1,7 @@
 """The Experience: how often each word occurs in each section of a corpus."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -12,7 +13,10 @@ from scipy.sparse import csr_array, load_npz, save_npz
 from lexage.corpus.conditions import Conditions, labels, satisfied
 from lexage.errors import LexageError
 from lexage.files.columns import name_key
+from lexage.files.frames import as_frame
 from lexage.files.saved import PathLike, Workspace, open_saved, workspace
+from lexage.language.normalise import normalise
+from lexage.progress import counted, log
 
 Integers = NDArray[np.int64]
 
@@ -45,20 +49,19 @@ class Experience:
         return "Experience({:,} sections, {:,} words, {:,} distinct)".format(*sizes)
 
     @classmethod
-    def from_matrix(
-        cls, counts: Any, words: Any, sections: pl.DataFrame | None = None
-    ) -> "Experience":
+    def from_matrix(cls, counts: Any, words: Iterable[str], sections: Any = None) -> "Experience":
         """From a dense or sparse matrix of whole numbers, with a row per section.
 
-        `words` must be distinct and in lower case. `sections` may have `section` and any metadata.
+        `sections` is a list of their names, or a frame with `section` and any metadata.
         """
-        matrix, words = csr_array(counts), pl.Series("word", words, pl.String)
-        names = pl.int_range(1, matrix.shape[0] + 1, eager=True).alias("section")
-        sections = names.to_frame() if sections is None else sections
+        matrix, given = csr_array(counts), words if isinstance(words, pl.Series) else list(words)
+        words = pl.select(word=normalise(pl.lit(pl.Series(given, dtype=pl.String)))).to_series()
+        names = pl.int_range(1, matrix.shape[0] + 1, eager=True)
+        if (frame := as_frame(sections)) is None:
+            frame = pl.DataFrame({"section": names if sections is None else list(sections)})
+        sections = without_year_codes(frame)
         if matrix.shape != (sections.height, len(words)) or words.is_duplicated().any():
-            raise LexageError(
-                "give a row of counts for each section, and a column for each word once"
-            )
+            raise LexageError("give a row of counts for each section, and one column for each word")
         if (matrix.data < 0).any() or (matrix.dtype.kind == "f" and (matrix.data % 1 != 0).any()):
             raise LexageError("counts must be whole numbers of 0 or more")
         if not (totals := matrix.sum(axis=0)).any():
@@ -143,6 +146,19 @@ class Experience:
         cells = kept.counts.tocoo()
         names = kept.sections["section"][cells.row]
         return pl.DataFrame({"section": names, "word": self.words[cells.col], "count": cells.data})
+
+
+def without_year_codes(sections: pl.DataFrame) -> pl.DataFrame:
+    """Sheets put 0, -99 or 9999 for a year of birth that is not known."""
+    for cells in sections:
+        if re.fullmatch(ROLES["birth_year"], name_key(cells.name)):
+            is_code = cells.cast(pl.String).str.contains(r"^-?(?:0|9{1,4})(?:\.0)?$")
+            if codes := int(is_code.sum()):
+                log.warning(
+                    "%s: took %s such as 0 or 9999 as unknown", cells.name, counted(codes, "code")
+                )
+                sections = sections.with_columns(cells.set(is_code.fill_null(False), None))
+    return sections
 
 
 def frequency_list(words: pl.Series, counts: Integers, ranges: Integers) -> pl.DataFrame:

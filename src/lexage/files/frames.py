@@ -1,8 +1,29 @@
 """Taking Polars and pandas frames alike, without depending on pandas or PyArrow."""
 
+from collections.abc import Mapping
+from os import PathLike
 from typing import Any
 
 import polars as pl
+
+from lexage.errors import LexageError
+
+
+def as_table(value: Any) -> pl.DataFrame | None:
+    """A frame, a dict of columns or a list of rows as dicts. None, if it is a path."""
+    if isinstance(value, str | PathLike):
+        return None
+    if (frame := as_frame(value)) is not None:
+        return frame
+    if isinstance(value, Mapping) and all(isinstance(c, list | tuple) for c in value.values()):
+        return pl.DataFrame(dict(value), strict=False)
+    if is_records(value):
+        return pl.from_dicts(value, infer_schema_length=None, strict=False)
+    raise LexageError(f"give a file, a frame, or a list of rows as dicts, not {value!r:.60}")
+
+
+def is_records(value: Any) -> bool:
+    return isinstance(value, list | tuple) and all(isinstance(row, Mapping) for row in value or [0])
 
 
 def as_frame(value: Any) -> pl.DataFrame | None:

@@ -8,6 +8,8 @@ from lexage.files.rows import is_workbook
 from lexage.files.saved import PathLike
 from lexage.files.tables import read_table
 
+TABLES = (".csv", ".tsv", ".parquet")
+
 
 def read_words(
     file: PathLike, *, word_column: str | None = None, encoding: str | None = None, lang: str = "en"
@@ -18,16 +20,17 @@ def read_words(
 
 
 def read_every_cell(file: PathLike, *, lang: str = "en") -> list[str]:
-    """All the text in a list or table of any layout, its header included."""
+    """All the text in a list, a text, or a table of any layout with its header."""
     path = Path(file).expanduser()
+    if not (is_workbook(path) or format_suffix(path) in TABLES):
+        with open_text(path, None, lang) as text:
+            return text.read().replace("\\n", "\n").splitlines()  # as JSON writes a line's end
     cells = read_table(path, lang=lang).cells
     return [*cells.columns, *(cell for column in cells for cell in column.unique())]
 
 
 def _words(path: Path, word_column: str | None, encoding: str | None, lang: str) -> list[str]:
-    if not (
-        word_column or is_workbook(path) or format_suffix(path) in {".csv", ".tsv", ".parquet"}
-    ):
+    if not (word_column or is_workbook(path) or format_suffix(path) in TABLES):
         with open_text(path, encoding, lang) as text:
             lines = text.read().lstrip("\ufeff").splitlines()
         if sum("\t" in line.strip() for line in lines) <= len(lines) / 2:

@@ -1,6 +1,6 @@
 """The association task: are people's stronger associates nearer to the cue?"""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ def association_task(
     spaces: Spaces,
     *,
     best_known: float = 0.2,
-    dimensions: Iterable[int] | None = None,
+    dimensions: int | Sequence[int] | None = None,
     cue_column: str | None = None,
     word_column: str | None = None,
     value_column: str | None = None,
@@ -73,17 +73,24 @@ def _read(
     sheet.choose(
         "response", responses, "--word-column", ["responses?(?: word)?", "associate|target"]
     )
-    names = ["counts?", "freq|frequency|n", "strength|fsg|forward strength|proportion|percent"]
-    sheet.choose("count", counts, "--value-column", names)
+    # A number that is the same for all of a cue's responses is the size of its panel.
+    cells, cue = sheet.table.cells, pl.lit(sheet.words("cue"))
+    is_steady = cells.select((pl.all().n_unique().over(cue) == 1).mean() > 0.9).row(0, named=True)
+    varied = [name for name in cells.columns if not is_steady[name]] + sheet.matching("counts?")
+    names = ["counts?|r1|r123", "freq|frequency|n|(?:.* )?strength|fsg|proportion|percent"]
+    sheet.choose("count", counts, "--value-column", names, varied)
     pairs, count = sheet.counted_pairs(), pl.col("count")
     panels = pl.lit(1.0)  # if they are shares already
     if (pairs["count"] >= 1).all() and (pairs["count"] % 1 == 0).all():
         panels = count.sum().over("cue")
-        for name in sheet.matching("participants|respondents|subjects|total")[:1]:
+        for name in sheet.matching("participants|respondents|subjects|total|n"):
+            if not is_steady[name]:
+                continue
             sizes = pl.DataFrame({"cue": sheet.words("cue"), "panel": sheet.numbers(name)})
             sizes = sizes.group_by("cue").max()
             pairs = pairs.join(sizes, "cue", "left", maintain_order="left")
             panels = pl.when(pl.col("panel") > 0).then("panel").otherwise(panels)
+            break
     return pairs.with_columns(
         strength=count / panels,
         rank=count.rank("min", descending=True).over("cue").cast(pl.Int64),

@@ -1,6 +1,6 @@
 """Category production: are the exemplars that people name most the nearest to the label?"""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -22,7 +22,7 @@ def category_task(
     task: TableLike,
     spaces: Spaces,
     *,
-    dimensions: Iterable[int] | None = None,
+    dimensions: int | Sequence[int] | None = None,
     cue_column: str | None = None,
     word_column: str | None = None,
     value_column: str | None = None,

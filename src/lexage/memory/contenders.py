@@ -1,7 +1,7 @@
 """The spaces that take a task side by side, and their cosines on its items."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from lexage.errors import LexageError
 from lexage.files.saved import PathLike
 from lexage.language.lemmas import lemmatise
 from lexage.progress import counted, log
+from lexage.spaces.entries import spellings, split_words
 from lexage.spaces.meaning import text_vectors
 from lexage.spaces.space import Space, unit_rows
 
@@ -29,7 +30,7 @@ class Contenders:
 
     @classmethod
     def load(
-        cls, given: Spaces, dimensions: Iterable[int] | None, lang: str | None
+        cls, given: Spaces, dimensions: int | Sequence[int] | None, lang: str | None
     ) -> "Contenders":
         """Each LSA space takes part once for each of `dimensions`."""
         if isinstance(given, str | os.PathLike | Space):
@@ -42,7 +43,7 @@ class Contenders:
         for name, source in sorted(sources.items(), key=lambda named: _is_file(named[1])):
             spaces[name] = Space.load(source, lang)
             lang = spaces[name].lang
-        sizes = list(dict.fromkeys(dimensions or ()))
+        sizes = [] if dimensions is None else np.ravel(dimensions).tolist()
         if sizes and all(space.model != "lsa" for space in spaces.values()):
             raise LexageError("--dimensions cuts LSA spaces, and none of these is one")
         swept: dict[str, Space] = {}
@@ -74,6 +75,9 @@ class Contenders:
         (_, firsts), (_, seconds) = sides
         table = np.empty((len(self.spaces), len(left)))
         for cosines, space in zip(table, self.spaces.values(), strict=True):
+            for (texts, _), is_phrase in zip(sides, phrases, strict=True):
+                if not is_phrase:
+                    _check_chosen(space, texts)
             a, b = (
                 unit_rows(text_vectors(space, texts, phrases=is_phrase))
                 for (texts, _), is_phrase in zip(sides, phrases, strict=True)
@@ -115,6 +119,17 @@ class Contenders:
             )
             for i, name in enumerate(self.spaces)
         )
+
+
+def _check_chosen(space: Space, texts: pl.Series) -> None:
+    """A text of which only some words were trained would get a vector, but the wrong one."""
+    if (chosen := space.settings.get("model", {}).get("only_words")) is not None:
+        words = split_words(texts, space.lang)["form"]
+        for word in words.filter(~words.is_in(spellings(chosen, space.lang).implode())).head(1):
+            raise LexageError(
+                f"{space} was trained for chosen words, and {word!r} is not one; give the task "
+                "and its source to --only-words"
+            )
 
 
 def _is_file(source: SpaceLike) -> bool:

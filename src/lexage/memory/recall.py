@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +21,7 @@ from lexage.resampling.measures import correlation, partial_correlation
 from lexage.spaces.entries import split_words
 
 BASELINE = "word count"
-SOURCE_NAMES = ["source", "source text", "narrative", "story", "original", "passage"]
+SOURCE_NAMES = ["(?:source|original|story|passage) text", "source|original|narrative|story|passage"]
 
 
 def recall_task(
@@ -29,7 +29,7 @@ def recall_task(
     spaces: Spaces,
     *,
     source: PathLike | None = None,
-    dimensions: Iterable[int] | None = None,
+    dimensions: int | Sequence[int] | None = None,
     text_column: str | None = None,
     value_column: str | None = None,
     lang: str | None = None,
@@ -38,8 +38,8 @@ def recall_task(
 ) -> TaskResult:
     """`r` between cosine and score, and `partial_r` once the recall's length is held constant.
 
-    `task` has `recall`, `score` and `source`, unless the one `source` is a file of its own. The
-    last row of the summary is the baseline: the recall's number of words in place of a cosine.
+    `task` has `recall`, `score` and `source`, unless the one `source` is given, as a file or text.
+    The last row of the summary is the baseline: the recall's word count in place of a cosine.
     """
     contenders = Contenders.load(spaces, dimensions, lang)
     if isinstance(task, str | os.PathLike) and format_suffix(Path(task)) == ".json":
@@ -68,33 +68,31 @@ def _read(
     cells = sheet.table.cells
     names = ["(?:recall|summary|retelling)(?: text)?", "text|response"]
     recalls = sheet.choose("recall", texts, "--text-column", names)
-    scores = sheet.choose("score", values, "--value-column", ["scores?", "rating|mark|grade"])
+    scores = sheet.choose("score", values, "--value-column", ["scores?", "rating|mark"])
     if source is not None:
-        sources = pl.repeat(_document(Path(source).expanduser(), lang), cells.height, eager=True)
-    elif found := [name for usual in SOURCE_NAMES for name in sheet.matching(usual)]:
-        sources = filled_down(cells[found[0]])
-        sheet.refuse(
-            (sources != "") & ~sources.str.contains(r"\s") & cells[recalls].str.contains(r"\s"),
-            f"column {found[0]!r} holds a name; put the source's text there, or give --source",
-        )
+        sources = pl.repeat(_document(source, lang), cells.height, eager=True)
     else:
-        raise LexageError(
-            f"{sheet.table.place}: what was recalled? Add a column named source, or give --source"
+        column = sheet.choose("source", None, "a file as --source", SOURCE_NAMES)
+        sources = filled_down(cells[column])
+        sheet.refuse(
+            (sources != "")
+            & (2 * sources.str.len_chars() < cells[recalls].str.len_chars().median()),
+            f"column {column!r} holds only a name; put the source's text there, or give --source",
         )
     named = sheet.matching("id") or sheet.matching("participant|subject|child|name")
     ids = (
         cells[named[0]] if named else pl.int_range(1, cells.height + 1, eager=True).cast(pl.String)
     )
     rows = {"id": ids, "source": sources, "recall": cells[recalls], "score": sheet.numbers(scores)}
-    return sheet.usable(pl.DataFrame(rows), "source", "recall", "score")
+    return sheet.usable(pl.DataFrame(rows), "source", "score")
 
 
-def _document(path: Path, lang: str) -> str:
+def _document(source: PathLike, lang: str) -> str:
     from lexage.reading.texts import Texts
 
-    rows = pl.concat(batch.rows for batch in Texts.of([path], lang))
+    rows = pl.concat(batch.rows for batch in Texts.of(source, lang))
     if rows["id"].n_unique() != 1 or not (text := rows["text"].str.join().item().strip()):
-        raise LexageError(f"{path}: --source needs a file that holds one text")
+        raise LexageError(f"{source}: --source needs a file that holds one text")
     return str(text)
 
 
@@ -106,11 +104,12 @@ def _from_json(path: Path, encoding: str | None, lang: str) -> Sheet:
         whole = json.loads(content)
         rows = []
         for story in whole if isinstance(whole, list) else [whole]:
-            shared = {key: story[key] for key in SOURCE_NAMES if key in story}
+            shared = {key: story[key] for key in ("source", "narrative") if key in story}
             for recall in story.get("recalls", [story]):
                 row = shared | {"id" if key == "n" else key: cell for key, cell in recall.items()}
                 if marks := row.pop("clauses_recalled", None):
-                    row.setdefault("score", np.mean([len(set(one)) for one in marks.values()]))
+                    lists = marks.values() if isinstance(marks, dict) else marks
+                    row.setdefault("score", np.mean([len(set(one)) for one in lists]))
                 rows.append({key: None if cell is None else str(cell) for key, cell in row.items()})
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise LexageError(

@@ -1,6 +1,6 @@
 """The vocabulary task: which of several definitions is nearest to a word?"""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,11 +17,12 @@ from lexage.resampling.measures import Array, Measure, mean
 
 TYPES = {
     "correct": "correct|right|true",
-    "close": "close|near",
+    "close": "close|near|related",
     "far": "far|distant",
     "unrelated": "unrelated",
     "distractor": "distract[oe]r|foil|wrong|incorrect|false",
 }
+NO_DEFINITION = r"(?:.* )?(?:id|item|code|notes?|comments?|source|example|sentence|translation|pos)"
 NEAR = ["correct", "close"]
 
 
@@ -30,7 +31,7 @@ def vocabulary_task(
     spaces: Spaces,
     *,
     children: TableLike | None = None,
-    dimensions: Iterable[int] | None = None,
+    dimensions: int | Sequence[int] | None = None,
     word_column: str | None = None,
     lang: str | None = None,
     seed: int = 0,
@@ -104,11 +105,17 @@ def _read(sheet: Sheet, word_column: str | None) -> tuple[pl.DataFrame, dict[str
     words = sheet.choose("word", word_column, "--word-column", WORD_NAMES, sheet.table.textual)
     columns, types = {"word": cells[words]}, {}
     for kind, names in TYPES.items():
-        pattern = rf"(?:def\w* )?(?:{names})(?: ?\d+| [a-z]| def\w*| answer| column)*"
+        pattern = rf"(?:.* )?(?:{names})\d*(?: .*)?"
         found = [name for name in sheet.matching(pattern) if name in sheet.table.textual]
         for number, name in enumerate(found, 1):
             column = kind if len(found) == 1 else f"{kind}{number}"
-            columns[column], types[column] = cells[name], kind
+            columns[column], types[column], sheet.roles[column] = cells[name], kind, name
+    for name in sorted(set(sheet.matching(f"(?!{NO_DEFINITION}$).*")) & set(sheet.table.textual)):
+        if "correct" in types and 2 * cells[name].n_unique() > cells.height > 2:
+            raise LexageError(
+                f"{sheet.table.place}: does column {name!r} hold definitions? Name it "
+                f"{', '.join(TYPES)}, or else notes"
+            )
     if not (far := [name for name in types if types[name] not in NEAR]) or "correct" not in types:
         raise LexageError(
             f"{sheet.table.place}: needs definitions in one column named correct, and in far and "

@@ -18,7 +18,7 @@ from lexage.files.columns import (
     name_key,
     split_column,
 )
-from lexage.files.frames import as_frame
+from lexage.files.frames import as_frame, is_records
 from lexage.files.numbers import parse_numbers
 from lexage.files.saved import PathLike, file_digest
 from lexage.files.tables import Table, frame_table, read_table
@@ -167,6 +167,8 @@ def listed_words(words: PathLike | Iterable[str], lang: str) -> pl.Series:
 def _frame(source: Any) -> pl.DataFrame:
     if (frame := as_frame(source)) is not None:
         return frame
+    if is_records(source):
+        return pl.from_dicts(source, infer_schema_length=None, strict=False)
     pairs = list(source.items() if hasattr(source, "items") else source)
     columns = {"word": [word for word, _ in pairs], "rating": [rating for _, rating in pairs]}
     return pl.DataFrame(columns, strict=False)

@@ -1,4 +1,4 @@
-"""Reading a task's table: which column is which, and which rows can be used."""
+"""Reading a table with named columns, such as a task's: their roles, and the usable rows."""
 
 import re
 from collections.abc import Collection, Mapping, Sequence
@@ -11,7 +11,7 @@ import polars as pl
 from lexage.errors import LexageError
 from lexage.files.columns import listed, name_key, named_column
 from lexage.files.decoding import rereadable
-from lexage.files.frames import as_frame
+from lexage.files.frames import as_table
 from lexage.files.numbers import is_missing, parse_numbers
 from lexage.files.saved import PathLike
 from lexage.files.tables import Table, frame_table, read_table
@@ -48,10 +48,7 @@ class Sheet:
         decimal: str | None = None,
     ) -> "Sheet":
         """`heading` is a likely name of a column, which helps to tell the header from titles."""
-        frame = (
-            pl.DataFrame(task, strict=False) if isinstance(task, list | tuple) else as_frame(task)
-        )
-        if frame is not None:
+        if (frame := as_table(task)) is not None:
             return cls(frame_table(frame, "the table"), decimal)
         with rereadable(Path(str(task)).expanduser()) as path:
             table = read_table(path, sheet=sheet, encoding=encoding, lang=lang, word_column=heading)
@@ -121,6 +118,8 @@ class Sheet:
         """The rows that have all the `needed` cells. Notes and totals lack some."""
         is_filled = pl.all_horizontal(pl.col(needed).cast(pl.String).fill_null("") != "")
         kept, place = rows.filter(is_filled), self.table.place
+        if self.roles:
+            log.info("%s", ", ".join(f"{role} is {name!r}" for role, name in self.roles.items()))
         if kept.is_empty():
             raise LexageError(f"{place}: no row has all of {', '.join(needed)}")
         if dropped := rows.height - kept.height:
@@ -141,5 +140,4 @@ class Sheet:
             log.warning(
                 "%s: added %s to the same pair's", self.table.place, counted(repeats, "row")
             )
-        log.info("%s", ", ".join(f"{role} is {name!r}" for role, name in self.roles.items()))
         return pairs

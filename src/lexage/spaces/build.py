@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 from operator import add
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,8 @@ from threadpoolctl import threadpool_limits
 from lexage.corpus.conditions import Conditions, satisfied
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Stage, sample_passages
-from lexage.corpus.encode import Encoding, encoded_for
+from lexage.corpus.encode import Encoding, check_language, encoded_for
+from lexage.corpus.metadata import apart_from_sheet, described_documents
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least, require_one_of
 from lexage.files.saved import PathLike, folder_or_temporary, workspace
@@ -22,6 +24,7 @@ from lexage.files.word_lists import read_every_cell, read_words
 from lexage.options import take_fields
 from lexage.parallel import worker_count
 from lexage.progress import counted, log, progress
+from lexage.ratings.tasks import TableLike
 from lexage.spaces.entries import PREPROCESSING
 from lexage.spaces.models import Model, named_model
 from lexage.spaces.space import Space
@@ -34,6 +37,7 @@ def train_space(
     model: str | Model = "lsa",
     preprocess: str = "lemmas",
     where: Conditions = None,
+    metadata: TableLike | None = None,
     sample: int | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -42,9 +46,9 @@ def train_space(
     """Train `lsa`, `beagle` or `word2vec` on a corpus, given as for `train`.
 
     `preprocess` is `lemmas`, of content words and names, or `paper`: every word in lower case.
-    `where` chooses documents by their metadata, and `sample` takes random passages of those up to
-    that many words. `options` are fields of `Encoding` and
-    of the model; BEAGLE's `only_words` and `stop_words` may be files.
+    `where` chooses documents by their own metadata or that of a `metadata` sheet, and `sample`
+    takes random passages of those up to that many words. `options` are fields of `Encoding` and of
+    the model; BEAGLE's `only_words` and `stop_words` may be a file, or a list of Paths.
     """
     require_one_of("preprocessing", preprocess, PREPROCESSING)
     require_at_least(0, seed=seed)
@@ -53,37 +57,37 @@ def train_space(
     encoding = {} if isinstance(corpus, Corpus) else take_fields(Encoding, options)
     lang = corpus.lang if isinstance(corpus, Corpus) else Encoding(**encoding).lang
     for name, read in {"only_words": read_every_cell, "stop_words": read_words}.items():
-        if isinstance(options.get(name), str | os.PathLike):
-            options[name] = read(options[name], lang=lang)
+        given = options.get(name)
+        files = [Path(given)] if isinstance(given, str | os.PathLike) else given
+        if isinstance(files, list) and all(isinstance(file, os.PathLike) for file in files):
+            options[name] = [word for file in files for word in read(file, lang=lang)]
     model = named_model(model, options) if isinstance(model, str) else model
     if options:
         raise TypeError(f"train_space() cannot use these options: {', '.join(options)}")
 
+    corpus, metadata = apart_from_sheet(corpus, metadata)
     with folder_or_temporary(out) as folder, workspace(folder, "space") as work:
         with encoded_for(work, corpus, workers, encoding) as corpus:
-            among = (
-                None
-                if where is None
-                else np.flatnonzero(
-                    satisfied(corpus.metadata, where).to_numpy()[corpus.passage_documents()]
-                )
-            )
-            passages = sample_passages(corpus, sample, seed, among)
-            if (
-                sample
-                and (size := corpus.passage_totals(corpus.types["is_word"])[passages].sum())
-                < sample
-            ):
-                raise LexageError(f"the corpus has only {counted(size, 'word')}; lower --sample")
+            check_language(corpus)
+            passages = _passages(corpus, where, metadata, sample, seed)
             space = space_from_passages(corpus, passages, model, preprocess, seed, workers)
-        chosen = {
-            "sample": sample,
-            "where": where if isinstance(where, str | None) else list(where),
-        }
-        space = replace(space, settings=space.settings | chosen)
+        space = replace(space, settings=space.settings | {"sample": sample, "where": where})
         if out is not None:
             space.publish(work)
     return space
+
+
+def _passages(
+    corpus: Corpus, where: Conditions, metadata: TableLike | None, sample: int | None, seed: int
+) -> NDArray[np.int64]:
+    among = None
+    if where:
+        is_chosen = satisfied(described_documents(corpus, metadata)[0], where).to_numpy()
+        among = np.flatnonzero(is_chosen[corpus.passage_documents()])
+    passages = sample_passages(corpus, sample, seed, among)
+    if sample and (size := corpus.passage_totals(corpus.types["is_word"])[passages].sum()) < sample:
+        raise LexageError(f"the corpus has only {counted(size, 'word')}; lower --sample")
+    return passages
 
 
 def space_from_passages(

@@ -87,4 +87,6 @@ def spellings(texts: Iterable[str], lang: str) -> pl.Series:
 
 
 def as_strings(texts: str | Iterable[str]) -> pl.Series:
-    return pl.Series([texts] if isinstance(texts, str) else list(texts), dtype=pl.String)
+    """Anything but text, such as pandas' NaN for a blank, is empty."""
+    given = [texts] if isinstance(texts, str) else texts
+    return pl.Series([text if isinstance(text, str) else "" for text in given], dtype=pl.String)

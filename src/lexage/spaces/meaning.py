@@ -29,7 +29,7 @@ def text_vectors(
 
 def _terms(space: Space, texts: pl.Series, phrases: bool) -> pl.DataFrame:
     """`text`, `row` and `len`: how often each known text has each entry that counts."""
-    words = (space.entries.in_phrases if phrases else space.entries.in_texts)(texts.fill_null(""))
+    words = (space.entries.in_phrases if phrases else space.entries.in_texts)(texts)
     is_found = pl.col("row").is_not_null()
     matters = pl.col("is_content") | ~pl.col("is_content").any().over("text")
     words = words.with_columns(matters=matters)
@@ -69,7 +69,7 @@ def neighbours(
     asked = unit_rows(_summed(space, terms, len(words)))
     is_known = ~np.isnan(asked[:, 0])
     if not is_known.all():
-        message = f"the space does not know {', '.join(words.filter(~is_known).fill_null(''))}"
+        message = f"the space does not know {', '.join(words.filter(~is_known))}"
         if not is_known.any():
             raise LexageError(message)
         log.warning("%s", message)

@@ -121,7 +121,10 @@ class Space:
             counts[rows] += 0 if part.counts is None else part.counts
         order = np.argsort(-counts, kind="stable")
         origin = {key: self.provenance[key] + other.provenance[key] for key in ("inputs", "words")}
-        return Space(words[order], total.vectors[order], counts[order], None, self.settings, origin)
+        mine, others = (part.settings["model"]["only_words"] for part in (self, other))
+        chosen = sorted({*mine, *others}) if mine and others else None
+        settings = self.settings | {"model": self.settings["model"] | {"only_words": chosen}}
+        return Space(words[order], total.vectors[order], counts[order], None, settings, origin)
 
     def _environment(self) -> dict[str, Any]:
         """All that two spaces must share for their sum to mean anything."""

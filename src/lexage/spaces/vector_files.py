@@ -40,16 +40,22 @@ def read_vector_file(path: Path, wanted: Collection[str] | None = None) -> Vecto
 
 
 def _text_parts(path: Path, is_kept: pl.Expr) -> Iterator[Vectors]:
-    width, passed = 0, 0
+    width, passed, size, met = 0, 0, 0, 0
     with open_text(path) as text:
         while lines := text.readlines(CHARACTERS_AT_ONCE):
             rows = _cut_at_word(lines, passed + 1)
             passed += len(lines)
             if not width:
-                rows = rows[int(rows["line"].head(1).str.contains(_SIZE).any()) :]
+                if rows["line"].head(1).str.contains(_SIZE).any():
+                    size, rows = int(rows["word"][0]), rows[1:]
                 width = len(rows["numbers"][0].split(" ")) if rows.height else 0
             if width:
                 yield _parsed(rows.filter(is_kept), width, path)
+            met += rows.height
+    if 0 < met < size:
+        log.warning(
+            "%s: has only %s of the %s in its first line", path, counted(met, "word"), f"{size:,}"
+        )
 
 
 def _cut_at_word(lines: list[str], first: int) -> pl.DataFrame:

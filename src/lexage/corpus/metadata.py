@@ -1,24 +1,54 @@
 """Joining a sheet of authors, years and countries to the books or sections that it describes."""
 
+import os
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
+from lexage.corpus.corpus import Corpus
+from lexage.corpus.sources import list_sources
 from lexage.errors import LexageError
 from lexage.files.columns import listed, name_key
 from lexage.language.normalise import normalise
 from lexage.progress import counted, log
 from lexage.ratings.tasks import Sheet, TableLike
 
+SHEET_NAMES = ("metadata.csv", "metadata.tsv", "metadata.xlsx")
 _SUFFIX = r"\.(?:txt|text|md|cha)(?:\.(?:gz|bz2|xz|zst))?$"
 
 
-def sheet_beside(sources: list[object]) -> Path | None:
-    """A table called metadata at the top of one of these folders."""
-    folders = (Path(source).expanduser() for source in sources if isinstance(source, str | Path))
-    names = {f"metadata.{suffix}" for suffix in ("csv", "tsv", "xlsx")}
-    files = (file for folder in folders if folder.is_dir() for file in sorted(folder.iterdir()))
-    return next((file for file in files if file.name.lower() in names), None)
+def apart_from_sheet(sources: Any, metadata: TableLike | None) -> tuple[Any, TableLike | None]:
+    """The sources less any sheet among them, and `metadata` or else a folder's own sheet."""
+    if isinstance(sources, str | os.PathLike):
+        sources = [sources]
+    if not isinstance(sources, list | tuple):
+        return sources, metadata
+    files = [file for file in list_sources(sources) if isinstance(file, Path)]
+    folders = [Path(source).expanduser() for source in sources] if files else []
+    beside = [
+        file
+        for folder in filter(Path.is_dir, folders)
+        for file in sorted(folder.iterdir())
+        if file.name.lower() in SHEET_NAMES
+    ]
+    if metadata is None and len(beside) > 1:
+        raise LexageError(f"{beside[0]} and {beside[1]} both describe texts; give one --metadata")
+    if metadata is None and beside:
+        log.info("metadata from %s", metadata := beside[0])
+    given = [Path(metadata).expanduser()] if isinstance(metadata, str | os.PathLike) else []
+    sheets = {file.resolve() for file in [*beside, *given]}
+    return [file for file in files if file.resolve() not in sheets] if files else sources, metadata
+
+
+def described_documents(
+    corpus: Corpus, metadata: TableLike | None
+) -> tuple[pl.DataFrame, pl.Series]:
+    """A row for each document, with the sheet's columns if there is one; and their names."""
+    documents = corpus.metadata
+    numbers = pl.int_range(1, documents.height + 1, eager=True).cast(pl.String)
+    ids = next((c for c in documents if c.name.lower() == "id"), numbers).fill_null(numbers)
+    return documents if metadata is None else with_sheet(documents, ids, metadata, corpus.lang), ids
 
 
 def with_sheet(
