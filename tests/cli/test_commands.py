@@ -9,9 +9,11 @@ from matplotlib.image import imread
 from planted import SMALL
 
 import lexage
-from lexage.cli import commands
+from lexage.cli import commands, experience, space
+from lexage.cli.options import with_groups
 from lexage.corpus.curriculum import Curriculum
 from lexage.corpus.encode import Encoding
+from lexage.experience.searching import Searching
 
 SMALL_FLAGS = [f"--{name.replace('_', '-')}={value}" for name, value in SMALL.items()]
 
@@ -55,10 +57,25 @@ def test_from_corpus_to_word(world, cli, tmp_path, write, monkeypatch):
     assert pl.read_csv(tmp_path / "all.csv", schema=saved.schema).equals(saved)
 
 
-def test_the_commands_defaults_are_the_librarys():
-    flags = {name: p.default for name, p in inspect.signature(commands.train).parameters.items()}
-    library = asdict(Encoding()) | asdict(Curriculum()) | asdict(lexage.Word2Vec())
-    assert {name: flags[name] for name in library} == library | {"speakers": "adults"}
+@pytest.mark.parametrize(
+    ("command", "kinds"),
+    [
+        (commands.train, [Encoding, Curriculum, lexage.Word2Vec]),
+        (space.word2vec, [Encoding, lexage.Word2Vec]),
+        (space.lsa, [Encoding, lexage.LSA]),
+        (space.beagle, [Encoding, lexage.Beagle]),
+        (experience.optimize, [Searching]),
+    ],
+)
+def test_the_commands_defaults_are_the_librarys(command, kinds):
+    flags = inspect.signature(with_groups(command)).parameters
+    for name, default in (item for kind in kinds for item in asdict(kind()).items()):
+        if flags[name].default is None and default:  # left to the model, and stated in the help
+            assert f": {default}" in flags[name].annotation.__metadata__[0].help
+        else:
+            assert (flags[name].default or None) == (
+                "adults" if name == "speakers" else default or None
+            )
 
 
 def test_every_public_name_can_be_imported():
