@@ -17,6 +17,7 @@ from interfaces import timed as command
 from oracles import plain_climb
 from paper import lexage
 from planted import planted_authors
+from sklearn.feature_extraction.text import CountVectorizer
 from threadpoolctl import threadpool_limits
 from word2vec import timed
 
@@ -120,6 +121,15 @@ def speed(_: Path, __: Path) -> None:
     write_table(pl.DataFrame(rows).with_columns(ms_a_step=1000 * pl.col("s") / pl.col("steps")))
 
 
+def counting(data: Path, _: Path) -> None:
+    """scikit-learn gets each author's text ready in memory, and tokenises less carefully."""
+    table = pl.concat(pl.read_parquet(file, columns=["author", "text"]) for file in books(data))
+    texts = table.group_by("author").agg(pl.col("text").str.join("\n"))["text"].to_list()
+    ours = timed(partial(count_experience, books(data), by="author"))[1]
+    theirs = timed(partial(CountVectorizer().fit_transform, texts))[1]
+    write_table(pl.DataFrame({"lexage_s": ours, "peer_s": theirs, "ratio": theirs / ours}))
+
+
 def generate(_: Path, out: Path) -> None:
     """For `commands`, which must start in a small process to measure memory."""
     experience, _, ratings = generated()
@@ -171,7 +181,7 @@ def commands(data: Path, out: Path) -> None:
 
 def main(data: str, out: str, *steps: str) -> None:
     logging.getLogger("lexage").setLevel(logging.ERROR)
-    jobs = (count, similarity, compare, categories, search, generate, speed, commands)
+    jobs = (count, similarity, compare, categories, search, generate, speed, counting, commands)
     for step in steps or [job.__name__ for job in jobs[:-1]]:
         {job.__name__: job for job in jobs}[step](Path(data), Path(out))
 
