@@ -12,6 +12,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from lexage import cdi as cdi
     from lexage.corpus.corpus import Corpus as Corpus
     from lexage.corpus.encode import encode as encode
     from lexage.errors import LexageError as LexageError
@@ -124,10 +125,12 @@ __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
+    if name == "cdi":
+        return import_module("lexage.cdi")
     if name not in _HOMES:
         raise AttributeError(f"module 'lexage' has no attribute {name!r}")
     return getattr(import_module(f"lexage.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:
-    return list(__all__)
+    return [*__all__, "cdi"]

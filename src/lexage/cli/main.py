@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import lexage
-from lexage.cli import analyse, commands, experience, grade, memory, space, texts
+from lexage.cli import analyse, cdi, commands, experience, grade, memory, space, texts
 from lexage.cli.options import with_groups
 from lexage.errors import LexageError
 from lexage.progress import log
@@ -50,6 +50,7 @@ app.add_typer(_app("Test semantic spaces against people.", memory.COMMANDS), nam
 app.add_typer(
     _app("Word frequencies that fit a population.", experience.COMMANDS), name="experience"
 )
+app.add_typer(_app("Toddlers' vocabulary, from parents' checklists.", cdi.COMMANDS), name="cdi")
 app.add_typer(_app("The papers' analyses, and learning curves.", analyse.COMMANDS), name="analyse")
 
 

@@ -16,7 +16,7 @@ from lexage.exposure.pretrained import with_encoder
 from lexage.files.saved import PathLike, check_destination
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import worker_count
-from lexage.progress import progress
+from lexage.progress import log, progress
 from lexage.ratings.ratings import Ratings, RatingsLike
 from lexage.ratings.units import PER_YEAR
 
@@ -99,6 +99,8 @@ def _extended(
             pl.lit(False),
         )
     entries = entries.with_columns(pl.col("value", "low", "high").round(decimals))
+    if read.limits is not None:
+        entries = _within_limits(entries, read.limits)
     if rated == "keep":
         entries = _with_ratings(entries, read, decimals)
     basis = pl.when(is_rated).then(pl.lit("rated")).otherwise(pl.lit("estimated"))
@@ -142,6 +144,16 @@ def _with_ratings(entries: pl.DataFrame, read: Ratings, decimals: int) -> pl.Dat
         low=low.clip(*bounds).round(decimals).clip(upper_bound=value),
         high=high.clip(*bounds).round(decimals).clip(value),
     )
+
+
+def _within_limits(entries: pl.DataFrame, limits: pl.DataFrame) -> pl.DataFrame:
+    """A word that is known only to lie below or above some age gets an estimate that does."""
+    log.warning(
+        "These ages stop where the children's did, so a word that is learned years later will be "
+        "estimated far too early. Use the estimates for words that such children may know."
+    )
+    clipped = pl.col("value", "low", "high").clip(pl.col("above"), pl.col("below"))
+    return entries.join(limits, "word", "left").with_columns(clipped).select(entries.columns)
 
 
 def _sense_flags(read: Ratings) -> pl.DataFrame:

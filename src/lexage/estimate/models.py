@@ -16,7 +16,7 @@ from sklearn.svm import SVR
 
 from lexage.estimate.collinearity import select_by_vif, select_in_blocks
 from lexage.estimate.intervals import ENOUGH_ERRORS
-from lexage.estimate.rated import fold_numbers
+from lexage.folds import fold_numbers
 
 Floats = NDArray[np.float64]
 

@@ -4,14 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
 from lexage.data import bundled_languages
 from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
 from lexage.files.saved import PathLike
+from lexage.folds import fold_numbers
 from lexage.language.dictionary import dictionary_words, headwords
 from lexage.language.families import family
 from lexage.language.lemmas import lemmatise
@@ -20,10 +19,6 @@ from lexage.ratings.ratings import Ratings, RatingsLike, listed_words, read_rati
 
 FEWEST_RATED = 30
 MOST = 0.7  # of the words
-
-
-def fold_numbers(rows: int, folds: int, seed: int) -> NDArray[np.int64]:
-    return np.random.default_rng(seed).permutation(rows) % folds
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from lexage.errors import require_at_least, require_one_of
 from lexage.experience.climb import Array, Climb, Search, go_on, started
 from lexage.experience.table import Integers
+from lexage.folds import fold_numbers
 from lexage.parallel import side_by_side, worker_count
 from lexage.progress import Advance
 from lexage.spaces.lanes import Floats
@@ -128,7 +129,7 @@ def held_out(
 
     Words in one of `groups` share a fold.
     """
-    folds = (np.random.default_rng(searching.seed).permutation(groups.max() + 1) % FOLDS)[groups]
+    folds = fold_numbers(groups.max() + 1, FOLDS, searching.seed)[groups]
     result = HeldOut(np.zeros(len(values)), np.zeros(len(values)), [], [])
 
     def step(done: float) -> None:

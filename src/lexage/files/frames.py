@@ -16,6 +16,9 @@ def as_table(value: Any) -> pl.DataFrame | None:
     if (frame := as_frame(value)) is not None:
         return frame
     if isinstance(value, Mapping) and all(isinstance(c, list | tuple) for c in value.values()):
+        if len({len(column) for column in value.values()}) > 1:
+            lengths = ", ".join(f"{name} {len(column)}" for name, column in value.items())
+            raise LexageError(f"the columns differ in length: {lengths}")
         return pl.DataFrame(dict(value), strict=False)
     if is_records(value):
         return pl.from_dicts(value, infer_schema_length=None, strict=False)

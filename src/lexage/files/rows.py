@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+import polars as pl
+
 from lexage.errors import LexageError
 from lexage.files.decoding import format_suffix, open_bytes, open_text
 
@@ -18,6 +20,7 @@ SAMPLE_LINES = 200
 HEADER_WITHIN = 50  # rows
 
 Row = tuple[int, list[str]]  # the line number, and the cells
+IsHeader = Callable[[list[str]], bool]
 
 csv.field_size_limit(2**31 - 1)  # a cell may hold a whole book
 
@@ -48,7 +51,7 @@ def workbook_rows(path: Path) -> dict[str, list[Row]]:
 
 
 def delimited_rows(
-    path: Path, encoding: str | None, lang: str, is_header: Callable[[list[str]], bool]
+    path: Path, encoding: str | None, lang: str, is_header: IsHeader
 ) -> Iterator[Row]:
     """Stream the rows. `is_header` may recognise the row of names, which shows the delimiter."""
     with open_text(path, encoding, lang) as text:
@@ -61,7 +64,29 @@ def delimited_rows(
         yield from _split(lines, delimiter, path)
 
 
-def _header_delimiter(sample: list[str], is_header: Callable[[list[str]], bool]) -> str | None:
+def regular_grid(
+    path: Path, encoding: str | None, lang: str, is_header: IsHeader
+) -> pl.DataFrame | None:
+    """What `delimited_rows` would give, many times faster, if each line is one well-quoted row."""
+    with open_text(path, encoding, lang) as text:
+        sample = list(islice(text, SAMPLE_LINES))
+        content = ("".join(sample) + text.read()).removeprefix("\ufeff").encode()
+    delimiter = _header_delimiter(sample, is_header) or _steadiest_delimiter(sample)
+    if delimiter == " ":
+        return None
+    mark = re.escape(delimiter)
+    cell = f'(?:[^"{mark}]*|"(?:[^"]|"")*")'
+    try:
+        lines = pl.read_lines(content).to_series()
+        if not lines.str.contains(f"^{cell}(?:{mark}{cell})*$").all():
+            return None
+        grid = pl.read_csv(content, has_header=False, separator=delimiter, infer_schema=False)
+    except pl.exceptions.PolarsError:
+        return None
+    return grid.fill_null("") if grid.height == len(lines) else None
+
+
+def _header_delimiter(sample: list[str], is_header: IsHeader) -> str | None:
     for line in sample[:HEADER_WITHIN]:
         splits = {mark: next(csv.reader([line], delimiter=mark)) for mark in DELIMITERS}
         if widths := {mark: len(cells) for mark, cells in splits.items() if is_header(cells)}:

@@ -10,9 +10,18 @@ import polars.selectors as cs
 from lexage.errors import LexageError
 from lexage.files.columns import WORD_NAMES, name_key
 from lexage.files.numbers import is_missing, is_number
-from lexage.files.rows import HEADER_WITHIN, Row, delimited_rows, is_workbook, workbook_rows
+from lexage.files.rows import (
+    HEADER_WITHIN,
+    IsHeader,
+    Row,
+    delimited_rows,
+    is_workbook,
+    regular_grid,
+    workbook_rows,
+)
 
 SAMPLE_CELLS = 300
+LARGE_BYTES = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -41,28 +50,43 @@ def read_table(
     encoding: str | None = None,
     lang: str = "en",
     word_column: str | None = None,
+    is_header: IsHeader | None = None,
 ) -> Table:
-    """Of a workbook's sheets, the one that has both words and numbers is read."""
+    """Of a workbook's sheets, the one that has both words and numbers is read.
+
+    A caller that knows its header by the names in it says so with `is_header`.
+    """
+
+    def names_columns(cells: list[str]) -> bool:
+        return len(cells) > 1 and (
+            is_header(cells) if is_header else _names_words(cells, word_column)
+        )
+
     if path.suffix.lower() == ".parquet":
         try:
             return frame_table(pl.read_parquet(path, glob=False), str(path))
         except (OSError, pl.exceptions.PolarsError) as error:
             raise LexageError(f"{path}: not a readable Parquet file") from error
     if not is_workbook(path):
-        rows = list(
-            delimited_rows(
-                path,
-                encoding,
-                lang,
-                lambda cells: len(cells) > 1 and _names_words(cells, word_column),
-            )
-        )
-        return _table(rows, str(path), word_column)
+        is_large = path.is_file() and path.stat().st_size > LARGE_BYTES
+        cells = regular_grid(path, encoding, lang, names_columns) if is_large else None
+        if cells is None:
+            grid = _grid(list(delimited_rows(path, encoding, lang, names_columns)))
+        else:
+            grid = _Grid(cells, range(1, cells.height + 1), [cells.width] * cells.height)
+        return _table(grid, str(path), word_column, is_header)
     sheets = workbook_rows(path)
     chosen = [name for name in sheets if sheet is None or name_key(name) == name_key(sheet)]
-    tables = {name: _table(sheets[name], f"{path}, sheet {name!r}", word_column) for name in chosen}
-    usable = [name for name, table in tables.items() if table.numeric and table.textual] or chosen
-    if len(usable) > 1:  # a page of notes may hold a few numbers too
+    tables = {
+        name: _table(_grid(sheets[name]), f"{path}, sheet {name!r}", word_column, is_header)
+        for name in chosen
+    }
+    usable = [
+        name
+        for name, table in tables.items()
+        if (is_header(table.cells.columns) if is_header else table.numeric and table.textual)
+    ] or chosen
+    if len(usable) > 1 and not is_header:  # a page of notes may hold a few numbers too
         tallest = max(tables[name].cells.height for name in usable)
         usable = [name for name in usable if tables[name].cells.height > min(20, tallest / 10)]
     if len(usable) != 1:
@@ -82,25 +106,44 @@ def frame_table(frame: pl.DataFrame, place: str) -> Table:
     return Table(place, cells, lines, *column_kinds(cells), overflow=lines < 0)
 
 
-def _table(rows: Sequence[Row], place: str, word_column: str | None) -> Table:
-    filled = [(line, cells) for line, cells in rows if any(map(str.strip, cells))]
-    if not filled:
-        raise LexageError(f"{place}: is empty")
-    width = max(len(cells) for _, cells in filled)
-    padded = (cells + [""] * (width - len(cells)) for _, cells in filled)
-    grid = pl.DataFrame({str(i): column for i, column in enumerate(zip(*padded, strict=True))})
-    grid = grid.select(pl.all().str.strip_chars())
+@dataclass(frozen=True)
+class _Grid:
+    """Rows padded to one width, with each one's line in the file and its own width."""
 
-    header = _header_rows(grid, word_column)
-    names = _column_names([grid.row(i) for i in header], width)
+    cells: pl.DataFrame
+    lines: Sequence[int]
+    widths: Sequence[int]
+
+
+def _grid(rows: Sequence[Row]) -> _Grid:
+    widths = [len(cells) for _, cells in rows]
+    width = max(widths, default=0)
+    padded = (cells + [""] * (width - len(cells)) for _, cells in rows)
+    columns = {str(i): column for i, column in enumerate(zip(*padded, strict=True))}
+    return _Grid(pl.DataFrame(columns), [line for line, _ in rows], widths)
+
+
+def _table(whole: _Grid, place: str, word_column: str | None, is_header: IsHeader | None) -> Table:
+    grid = whole.cells.select(pl.all().str.strip_chars())
+    filled = grid.select(pl.any_horizontal(pl.all() != "")).to_series() if grid.width else None
+    if filled is None or not filled.any():
+        raise LexageError(f"{place}: is empty")
+    grid, kept = grid.filter(filled), filled.arg_true()
+
+    top = enumerate(grid.head(HEADER_WITHIN).iter_rows()) if is_header else ()
+    known = next(([i] for i, row in top if is_header and is_header(list(row))), None)
+    header = known or _header_rows(grid, word_column)
+    names = _column_names([grid.row(i) for i in header], grid.width)
     start = header[-1] + 1 if header else 0
-    named = len(filled[header[-1]][1]) if header else width
+    named = whole.widths[kept[header[-1]]] if header else grid.width
     overflow = grid[start:].select(
-        pl.any_horizontal(pl.first().is_null(), *(pl.nth(i) != "" for i in range(named, width)))
+        pl.any_horizontal(
+            pl.first().is_null(), *(pl.nth(i) != "" for i in range(named, grid.width))
+        )
     )
     cells = grid[start:].rename(dict(zip(grid.columns, names, strict=True)))[:, :named]
-    lines = pl.Series([line for line, _ in filled[start:]], dtype=pl.Int64)
-    blank_rows = len(rows) - len(filled)
+    lines = pl.Series(whole.lines, dtype=pl.Int64).gather(kept[start:])
+    blank_rows = len(filled) - len(kept)
     return Table(place, cells, lines, *column_kinds(cells), overflow.to_series(), blank_rows)
 
 

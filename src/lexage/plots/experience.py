@@ -8,17 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from lexage.experience.optimize import Optimized
 from lexage.experience.similarity import Similarity
-from lexage.plots.figures import BLUE, ORANGE
-
-
-def _panels(
-    rows: int, columns: int, size: tuple[float, float], **sharing: bool
-) -> tuple[Figure, np.ndarray]:
-    figure = Figure(figsize=size, layout="constrained")
-    panels = figure.subplots(rows, columns, squeeze=False, **sharing)  # type: ignore[call-overload]
-    for axes in panels.flat:
-        axes.spines[["top", "right"]].set_visible(False)
-    return figure, panels
+from lexage.plots.figures import BLUE, ORANGE, panels
 
 
 def similarity(result: Similarity) -> Figure:
@@ -27,14 +17,14 @@ def similarity(result: Similarity) -> Figure:
         result.summary[c].unique(maintain_order=True).to_list() for c in ("factor", "genre")
     )
     size = (max(6, 4 * len(genres)), 0.6 + 2.5 * len(factors))
-    figure, panels = _panels(len(factors), len(genres), size, sharex=True)
+    figure, grid = panels(len(factors), len(genres), size, sharex=True)
     bins = np.histogram_bin_edges(
         result.pairs["cosine"], min(50, 5 + int(result.pairs.height**0.5) // 2)
     )
-    for axes in panels.flat:
+    for axes in grid.flat:
         axes.set_visible(False)
     for row in result.summary.iter_rows(named=True):
-        axes, pairs = panels[factors.index(row["factor"]), genres.index(row["genre"])], result.pairs
+        axes, pairs = grid[factors.index(row["factor"]), genres.index(row["genre"])], result.pairs
         title = row["factor"]
         if row["genre"] != "all":
             pairs, title = (
@@ -50,15 +40,15 @@ def similarity(result: Similarity) -> Figure:
         )
         axes.set(visible=True, yticks=[], xlabel="cosine between vocabularies")
         axes.tick_params(labelbottom=True)
-    panels[0, 0].legend(frameon=False)
+    grid[0, 0].legend(frameon=False)
     return figure
 
 
 def comparison(table: pl.DataFrame) -> Figure:
     """For each set of norms, each subcorpus's correlation and its unique variance."""
     sets = table.partition_by("norms")
-    figure, panels = _panels(len(sets), 2, (10, 0.9 * len(sets) + 0.5 + 0.24 * table.height))
-    for rows, (left, right) in zip(sets, panels, strict=True):
+    figure, grid = panels(len(sets), 2, (10, 0.9 * len(sets) + 0.5 + 0.24 * table.height))
+    for rows, (left, right) in zip(sets, grid, strict=True):
         contrast = rows["contrast"].rle_id().to_numpy()
         places, colours = (
             np.arange(rows.height) + 0.4 * contrast,
@@ -76,15 +66,15 @@ def comparison(table: pl.DataFrame) -> Figure:
             axes.grid(axis="x", alpha=0.3)
         left.set_yticks(places, names.to_list(), parse_math=False, fontsize=9)
         left.set_title(f"{rows['norms'][0]} (n = {rows['n'][0]:,})", parse_math=False, loc="left")
-    panels[-1, 0].set_xlabel("r, with 95% interval")
-    panels[-1, 1].set_xlabel("percent gain in R² over its rivals")
+    grid[-1, 0].set_xlabel("r, with 95% interval")
+    grid[-1, 1].set_xlabel("percent gain in R² over its rivals")
     return figure
 
 
 def optimization(result: Optimized) -> Figure:
     """The climbs, the fits on unseen words, and the two phases if they were run."""
     columns = 2 + (result.phases is not None)
-    figure, ((climbs, fits, *rest),) = _panels(1, columns, (4.6 * columns, 4))
+    figure, ((climbs, fits, *rest),) = panels(1, columns, (4.6 * columns, 4))
     row = result.summary.row(0, named=True)
     for steps in result.steps.partition_by("start"):
         climbs.plot(

@@ -115,10 +115,18 @@ def trajectories(table: pl.DataFrame) -> Figure:
     return _by_stage(table, "word", "cosine", "Cosine to the mature vector")
 
 
+def panels(
+    rows: int, columns: int, size: tuple[float, float], **sharing: bool
+) -> tuple[Figure, np.ndarray]:
+    figure = Figure(figsize=size, layout="constrained")
+    grid = figure.subplots(rows, columns, squeeze=False, **sharing)  # type: ignore[call-overload]
+    for axes in grid.flat:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, grid
+
+
 def _figure(width: float, height: float) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(width, height), layout="constrained")
-    axes = figure.add_subplot()
-    axes.spines[["top", "right"]].set_visible(False)
+    figure, ((axes,),) = panels(1, 1, (width, height))
     return figure, axes
 
 

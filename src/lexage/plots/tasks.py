@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lexage.memory.result import TaskResult
-from lexage.plots.figures import BLUE, MARKERS, ORANGE
+from lexage.plots.figures import BLUE, MARKERS, ORANGE, panels
 
 COLOURS = (BLUE, ORANGE, "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#000000")
 MEANINGS = {
@@ -25,14 +25,11 @@ def task(result: TaskResult) -> Figure:
     main = result.intervals.filter(measure=result.intervals["measure"][0])
     names = main["space"].unique(maintain_order=True).to_list()
     size = (9.5 + 0.07 * max(map(len, names)), max(4, 1.5 + 0.38 * len(names)))
-    figure = Figure(figsize=size, layout="constrained")
-    left, right = figure.subplots(1, 2)
+    figure, ((left, right),) = panels(1, 2, size)
     _by_space(left, main, names, MEANINGS[result.task])
     {"vocabulary": _choices, "association": _ranks, "recall": _recalls, "category": _categories}[
         result.task
     ](right, result, names)
-    for axes in (left, right):
-        axes.spines[["top", "right"]].set_visible(False)
     used, skipped = result.summary["n", "skipped"].row(0)
     figure.suptitle(f"{result.task.capitalize()}: {used:,} items, {skipped:,} skipped")
     return figure

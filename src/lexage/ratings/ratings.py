@@ -39,6 +39,7 @@ class Ratings:
 
     Its columns are `word`, `mean`, `sd`, `n` (raters), `known` (the share who knew the word),
     `reliability`, `sense_gap` (between its first and last rated sense) and `unit`.
+    `limits` has each `word` that is known only to lie `above` or `below` some value.
     """
 
     summary: pl.DataFrame
@@ -46,6 +47,7 @@ class Ratings:
     provenance: dict[str, Any]
     scale: Scale | None = None
     is_unit_inferred: bool = False
+    limits: pl.DataFrame | None = None
 
     @property
     def table(self) -> pl.DataFrame:
@@ -147,7 +149,9 @@ def read_ratings(
     parts = [f"{counted(summary.height, 'word')} from {origin}", f"unit: {unit}", *details]
     provenance |= {"word_column": words, "value_column": values, "words": summary.height}
     report = f"{table.place}: {'; '.join(parts + _dropped(table, rows))}"
-    return Ratings(summary.with_columns(unit=pl.lit(unit)), report, provenance, scale, is_inferred)
+    summary = summary.with_columns(unit=pl.lit(unit))
+    limits = _limits(table, rows, summary, decimal)
+    return Ratings(summary, report, provenance, scale, is_inferred, limits)
 
 
 def read_list(source: RatingsLike, lang: str = "en") -> Ratings:
@@ -178,6 +182,21 @@ def _numbers(table: Table, column: str | None, decimal: str | None) -> pl.Series
     if column is None:
         return pl.lit(None, pl.Float64)
     return parse_numbers(table.cells[column], f"{table.place}, column {column!r}", decimal)
+
+
+def _limits(
+    table: Table, rows: pl.DataFrame, summary: pl.DataFrame, decimal: str | None
+) -> pl.DataFrame | None:
+    """Of the words that have a `bound` and no rating. Senses on both sides give no limit."""
+    if rows["bound"].is_null().all():
+        return None
+    column = next((name for name in table.numeric if name_key(name) == "limit"), None)
+    bounded = rows.with_columns(limit=_numbers(table, column, decimal)).drop_nulls("bound")
+    bounded = bounded.join(summary, "word", "anti").filter(pl.n_unique("bound").over("word") == 1)
+    limit = pl.col("limit")
+    return bounded.group_by("word").agg(
+        above=limit.filter(bound="above").min(), below=limit.filter(bound="below").max()
+    )
 
 
 def _unit_in_column(table: Table, is_kept: pl.Series) -> str | None:

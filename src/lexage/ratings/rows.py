@@ -4,6 +4,7 @@ import numpy as np
 import polars as pl
 
 from lexage.errors import LexageError
+from lexage.files.columns import name_key
 from lexage.files.numbers import is_missing, parse_numbers
 from lexage.files.tables import Table
 from lexage.language.normalise import normalise
@@ -23,9 +24,10 @@ def judged_rows(
     dont_know: list[str],
     scale: Scale | None,
 ) -> pl.DataFrame:
-    """`word`, `sense`, `rating`, `line`, `is_dont_know`, and the `problem` of a row to drop."""
+    """`word`, `sense`, `rating`, `line`, `bound`, `is_dont_know`, and any `problem`."""
     cells = table.cells[values]
     rows = pl.DataFrame({"cell": cells, "line": table.lines, "overflow": table.overflow})
+    rows = rows.with_columns(bound=_bounds(table))
     entry = normalise(pl.lit(table.cells[words]))
     rows = rows.with_row_index().with_columns(
         word=entry.str.replace(rf"(.){SENSE}", "${1}"),
@@ -51,6 +53,8 @@ def judged_rows(
         .then(pl.lit("with no word"))
         .when(is_note)
         .then(pl.lit("of notes"))
+        .when(pl.col("bound").is_not_null())
+        .then(pl.format("known only to be {} the range observed", "bound"))
         .when(is_given)
         .then(pl.format("coded {} for don't know", cell))
         .when(rating.is_null())
@@ -78,6 +82,17 @@ def judged_rows(
             "as --dont-know",
         )
     return rows
+
+
+def _bounds(table: Table) -> pl.Expr:
+    """What a `bound` column says, as in the ages that `lexage cdi aoa` writes."""
+    for name in table.cells.columns:
+        if name_key(name) == "bound":
+            side = pl.col(name).str.to_lowercase()
+            return pl.lit(
+                table.cells.select(pl.when(side.is_in(["below", "above"])).then(side))[name]
+            )
+    return pl.lit(None, pl.String)
 
 
 def summary_rows(rows: pl.DataFrame) -> list[int]:

@@ -1,0 +1,126 @@
+"""What the cells of a checklist mean."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import numpy as np
+import polars as pl
+
+from lexage.cdi.checklists import COMPREHENSION, NO, NOT_ASKED, YES, Answers
+from lexage.errors import LexageError, require_one_of
+from lexage.files.numbers import is_missing
+
+
+class Mark(IntEnum):
+    UNKNOWN = 0
+    BLANK = 1
+    UNASKED = 2
+    NO = 3
+    YES = 4  # of whichever measure the sheet or column is about
+    UNDERSTANDS = 5
+    PRODUCES = 6
+
+
+_USUAL = {
+    Mark.NO: "0|no|n|false|not yet|never|nein|non|falso|falsch|faux",
+    Mark.YES: "1|yes|y|true|x|✓|✔|si|sì|sí|ja|oui|vero|verdadero|wahr|vrai",
+    Mark.UNDERSTANDS: "understands|u",
+    Mark.PRODUCES: "produces|p|says|understands and says|understands & says|understands; produces",
+    Mark.UNASKED: "not asked|unasked|missing",
+}
+USUAL_MARKS = {code: mark for mark, codes in _USUAL.items() for code in codes.split("|")}
+MEANINGS = {mark.name.lower(): mark for mark in Mark if mark > Mark.BLANK}
+SEXES = {
+    **dict.fromkeys("f female girl girls femmina femenino niña w weiblich fille".split(), "F"),
+    **dict.fromkeys("m male boy boys maschio masculino niño männlich garçon".split(), "M"),
+}
+
+
+def code(cell: object) -> str:
+    """Case and spaces do not count, and a workbook may have made 1.0 of 1."""
+    text = "" if cell is None else " ".join(str(cell).lower().split())
+    return re.sub(r"^(-?\d+)[.,]0+$", r"\1", text)
+
+
+@dataclass(frozen=True)
+class Codes:
+    marks: dict[str, Mark] = field(default_factory=lambda: USUAL_MARKS)
+    sexes: dict[str, str] = field(default_factory=lambda: SEXES)
+
+    def with_given(self, given: Mapping[str, str] | Sequence[str] | None) -> "Codes":
+        """Add the user's own, as `{"2": "produces"}` or `["2=produces", "1=female"]`."""
+        given = [given] if isinstance(given, str) else given or []
+        pairs = (
+            given.items() if isinstance(given, Mapping) else (g.rpartition("=")[::2] for g in given)
+        )
+        marks, sexes = dict(self.marks), dict(self.sexes)
+        for cell, meaning in ((code(cell), code(meaning)) for cell, meaning in pairs):
+            require_one_of("meaning of a --code", meaning, [*MEANINGS, "female", "male"])
+            if meaning in MEANINGS:
+                marks[cell] = MEANINGS[meaning]
+            else:
+                sexes[cell] = SEXES[meaning]
+        return Codes(marks, sexes)
+
+    def read(self, cells: pl.Series, suffix: str = "") -> Answers:
+        """Each cell's `Mark`. A lab's code may be the cell with its column's `suffix`."""
+        if cells.dtype == pl.Boolean:
+            cells = cells.cast(pl.Int8)
+        elif not cells.dtype.is_numeric():
+            cells = cells.cast(pl.String)
+        distinct = cells.unique()
+        texts = pl.Series([code(cell) for cell in distinct], dtype=pl.String)
+        is_absent = pl.select(is_missing(pl.lit(texts))).to_series()
+        marks = []
+        for cell, text, absent in zip(distinct, texts, is_absent, strict=True):
+            # A null among typed cells is R's NA. Only text can be blank.
+            is_blank = text == "" and (cell is not None or not cells.dtype.is_numeric())
+            otherwise = Mark.BLANK if is_blank else Mark.UNASKED if absent else Mark.UNKNOWN
+            marks.append(int(self.marks.get(text + suffix, otherwise)))
+        return cells.replace_strict(distinct, marks, return_dtype=pl.Int8).to_numpy()
+
+
+def as_answers(marks: Answers, measure: str, blank: str | None) -> Answers:
+    """Producing implies understanding. A blank is a no only where nothing else is."""
+    is_blank_no = blank == "no" if blank else not (marks == Mark.NO).any()
+    answers = {
+        Mark.BLANK: NO if is_blank_no else NOT_ASKED,
+        Mark.NO: NO,
+        Mark.YES: YES,
+        Mark.UNDERSTANDS: YES if measure == COMPREHENSION else NO,
+        Mark.PRODUCES: YES,
+    }
+    return np.array([answers.get(mark, NOT_ASKED) for mark in Mark], np.int8)[marks]
+
+
+def measured(
+    either: Answers, understood: Answers | None, measure: str, blank: str | None, place: str
+) -> Answers:
+    """Answers from one set of marks, or from marks for producing beside those for understanding."""
+    if measure != COMPREHENSION:
+        return as_answers(either, measure, blank)
+    if understood is not None:
+        is_produced = (either == Mark.YES) | (either == Mark.PRODUCES)
+        return np.where(is_produced, np.int8(YES), as_answers(understood, measure, blank))
+    if not np.isin(either, [Mark.UNDERSTANDS, Mark.YES]).any():
+        raise no_comprehension(place)
+    return as_answers(either, measure, blank)
+
+
+def no_comprehension(place: str) -> LexageError:
+    return LexageError(
+        f"{place}: records only what children say; leave out --measure comprehension"
+    )
+
+
+def unknown_code(cell: object, column: str) -> str:
+    return f"unknown code {str(cell)[:30]!r} in column {column!r}"
+
+
+def refusal(place: str, line: int, problem: str) -> LexageError:
+    return LexageError(
+        f"{place}, line {line}: {problem}; correct it, or give each code's meaning, such as "
+        "--code 2=produces --code 1=understands --code 9=unasked"
+    )

@@ -1,0 +1,114 @@
+"""Tables with a row for each checklist and word."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from lexage.cdi.checklists import COMPREHENSION, MEASURES, NO, NOT_ASKED, PRODUCTION, Checklists
+from lexage.cdi.choices import Choices
+from lexage.cdi.codes import Codes, Mark, measured, no_comprehension, refusal, unknown_code
+from lexage.cdi.items import ITEM_ROLES, described_items
+from lexage.cdi.sheets import as_text, columns_for
+from lexage.cdi.visits import chosen_rows, read_visits, visit_columns
+from lexage.errors import LexageError
+from lexage.files.tables import Table
+from lexage.progress import counted, log
+
+
+def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
+    columns = table.cells.columns
+    roles = visit_columns(table, columns, choices)
+    whose = ("child", "visit", "age", "born", "tested", "form", "language")
+    visit, firsts = _groups(table.cells, _identifying(table, roles, whose))
+    by_visit = _rows(table, firsts)
+    is_chosen = chosen_rows(by_visit, roles, choices)
+    if not is_chosen.all():
+        by_visit, is_kept = by_visit.rows_where(is_chosen), is_chosen.to_numpy()[visit]
+        table = table.rows_where(pl.Series(is_kept))
+        visit = (np.cumsum(is_chosen.to_numpy()) - 1)[visit[is_kept]]
+    visits = read_visits(by_visit, roles, codes, choices)
+
+    about = {role: names[0] for role in ITEM_ROLES if (names := columns_for(role, columns))}
+    keys = [about["item_id"]] if "item_id" in about else list(about.values())
+    item, firsts = _groups(table.cells, keys)
+    items, is_word = described_items(table.cells.select(about.values())[firsts])
+    if not is_word.all():
+        is_kept = is_word.to_numpy()[item]
+        log.info("%s: left out %s of other items", table.place, counted((~is_kept).sum(), "row"))
+        table, visit = table.rows_where(pl.Series(is_kept)), visit[is_kept]
+        item = (np.cumsum(is_word.to_numpy()) - 1)[item[is_kept]]
+
+    given, problems = _answers(table, codes, choices, visit, visits.height)
+    answers = np.full(
+        (visits.height, items.height), NO if choices.blank == "no" else NOT_ASKED, "i1"
+    )
+    places = visit * items.height + item
+    answers.ravel()[places] = given
+    _check_repeats(table, places, answers.ravel()[places] != given, answers.size)
+    visits = visits.with_columns(pl.coalesce("problem", problems))
+    return Checklists(table.place, choices.measure, visits, items, answers)
+
+
+def _identifying(table: Table, roles: dict[str, str], whose: tuple[str, ...]) -> list[str]:
+    """Wordbank's `data_id` is enough alone, and much faster."""
+    if roles.get("visit") == "data_id" and not table.cells["data_id"].has_nulls():
+        return ["data_id"]
+    return [roles[role] for role in whose if role in roles]
+
+
+def _groups(cells: pl.DataFrame, keys: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's group, numbered in order of appearance; and each group's first row."""
+    first = cells.select(keys).with_row_index(" row").select(pl.first(" row").over(keys))
+    rows = first.to_series().to_numpy()
+    firsts = np.flatnonzero(rows == np.arange(len(rows), dtype=rows.dtype))
+    numbers = np.zeros(len(rows), np.int64)
+    numbers[firsts] = np.arange(len(firsts))
+    return numbers[rows], firsts
+
+
+def _rows(table: Table, rows: np.ndarray) -> Table:
+    lines, overflow = table.lines.gather(rows), table.overflow.gather(rows)
+    return replace(table, cells=as_text(table.cells[rows]), lines=lines, overflow=overflow)
+
+
+def _answers(
+    table: Table, codes: Codes, choices: Choices, visit: np.ndarray, visits: int
+) -> tuple[np.ndarray, pl.Series]:
+    """Each row's answer, and each visit's problem."""
+    found = {role: columns_for(role, table.cells.columns)[:1] for role in ("answer", *MEASURES)}
+    if choices.measure == COMPREHENSION and found[PRODUCTION] and not found["answer"]:
+        if not found[COMPREHENSION]:
+            raise no_comprehension(table.place)
+        names = found[PRODUCTION] + found[COMPREHENSION]
+    elif not (names := found[choices.measure] if not found["answer"] else found["answer"]):
+        raise LexageError(f"{table.place}: has only comprehension; give --measure comprehension")
+    marks = [codes.read(table.cells[name]) for name in names]
+    if len(marks) == 2 and np.isin(marks[1], [Mark.BLANK, Mark.UNASKED]).all():
+        raise no_comprehension(table.place)
+
+    problems: list[str | None] = [None] * visits
+    for name, column in zip(names, marks, strict=True):
+        rows = np.flatnonzero(column == Mark.UNKNOWN)
+        faulty, firsts = np.unique(visit[rows], return_index=True)
+        for number, row in zip(faulty.tolist(), rows[firsts].tolist(), strict=True):
+            problems[number] = unknown_code(table.cells[row, name], name)
+            if len(faulty) > 1:
+                raise refusal(table.place, table.lines[row], str(problems[number]))
+    for row in np.flatnonzero(table.overflow.to_numpy()):
+        problems[visit[row]] = "more cells than the header has names"
+    understood = marks[1] if len(marks) == 2 else None
+    answers = measured(marks[0], understood, choices.measure, choices.blank, table.place)
+    return answers, pl.Series(problems, dtype=pl.String)
+
+
+def _check_repeats(table: Table, places: np.ndarray, differs: np.ndarray, cells: int) -> None:
+    if differs.any():
+        raise LexageError(
+            f"{table.place}, line {table.lines[int(differs.argmax())]}: this child has two answers "
+            "for one word at one age; tell homonyms apart by item_id, and visits by a visit column"
+        )
+    is_filled = np.zeros(cells, bool)
+    is_filled[places] = True
+    if repeats := len(places) - np.count_nonzero(is_filled):
+        log.warning("%s: left out %s", table.place, counted(int(repeats), "repeated row"))

@@ -1,0 +1,8 @@
+"""Dealing rows into folds for cross-validation."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def fold_numbers(rows: int, folds: int, seed: int) -> NDArray[np.int64]:
+    return np.random.default_rng(seed).permutation(rows) % folds
