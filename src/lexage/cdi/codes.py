@@ -9,6 +9,7 @@ import numpy as np
 import polars as pl
 
 from lexage.cdi.checklists import COMPREHENSION, NO, NOT_ASKED, YES, Answers
+from lexage.cdi.distinct import distinct
 from lexage.errors import LexageError, require_one_of
 from lexage.files.numbers import is_missing
 
@@ -66,20 +67,21 @@ class Codes:
 
     def read(self, cells: pl.Series, suffix: str = "") -> Answers:
         """Each cell's `Mark`. A lab's code may be the cell with its column's `suffix`."""
+        kind, firsts = distinct(cells.to_frame())
+        values = cells.gather(firsts)
+        # A null among numbers or booleans is R's NA. Only text can be blank.
+        is_typed = cells.dtype.is_numeric() or cells.dtype == pl.Boolean
         if cells.dtype == pl.Boolean:
-            cells = cells.cast(pl.Int8)
-        elif not cells.dtype.is_numeric():
-            cells = cells.cast(pl.String)
-        distinct = cells.unique()
-        texts = pl.Series([code(cell) for cell in distinct], dtype=pl.String)
-        is_absent = pl.select(is_missing(pl.lit(texts))).to_series()
-        marks = []
-        for cell, text, absent in zip(distinct, texts, is_absent, strict=True):
-            # A null among typed cells is R's NA. Only text can be blank.
-            is_blank = text == "" and (cell is not None or not cells.dtype.is_numeric())
-            otherwise = Mark.BLANK if is_blank else Mark.UNASKED if absent else Mark.UNKNOWN
-            marks.append(int(self.marks.get(text + suffix, otherwise)))
-        return cells.replace_strict(distinct, marks, return_dtype=pl.Int8).to_numpy()
+            values = values.cast(pl.Int8)
+        texts = ["na" if cell is None and is_typed else code(cell) for cell in values]
+        is_absent = pl.select(is_missing(pl.lit(pl.Series(texts, dtype=pl.String)))).to_series()
+        marks = [
+            self.marks.get(
+                text + suffix, Mark.UNKNOWN if not absent else Mark.UNASKED if text else Mark.BLANK
+            )
+            for text, absent in zip(texts, is_absent, strict=True)
+        ]
+        return np.asarray(np.array(marks, np.int8)[kind])
 
 
 def as_answers(marks: Answers, measure: str, blank: str | None) -> Answers:

@@ -8,6 +8,7 @@ import polars as pl
 from lexage.cdi.checklists import COMPREHENSION, MEASURES, NO, NOT_ASKED, PRODUCTION, Checklists
 from lexage.cdi.choices import Choices
 from lexage.cdi.codes import Codes, Mark, measured, no_comprehension, refusal, unknown_code
+from lexage.cdi.distinct import distinct
 from lexage.cdi.items import ITEM_ROLES, described_items
 from lexage.cdi.sheets import as_text, columns_for
 from lexage.cdi.visits import chosen_rows, read_visits, visit_columns
@@ -20,7 +21,7 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
     columns = table.cells.columns
     roles = visit_columns(table, columns, choices)
     whose = ("child", "visit", "age", "born", "tested", "form", "language")
-    visit, firsts = _groups(table.cells, _identifying(table, roles, whose))
+    visit, firsts = distinct(table.cells.select(_identifying(table, roles, whose)))
     by_visit = _rows(table, firsts)
     is_chosen = chosen_rows(by_visit, roles, choices)
     if not is_chosen.all():
@@ -31,7 +32,7 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
 
     about = {role: names[0] for role in ITEM_ROLES if (names := columns_for(role, columns))}
     keys = [about["item_id"]] if "item_id" in about else list(about.values())
-    item, firsts = _groups(table.cells, keys)
+    item, firsts = distinct(table.cells.select(keys))
     items, is_word = described_items(table.cells.select(about.values())[firsts])
     if not is_word.all():
         is_kept = is_word.to_numpy()[item]
@@ -43,7 +44,7 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
     answers = np.full(
         (visits.height, items.height), NO if choices.blank == "no" else NOT_ASKED, "i1"
     )
-    places = visit * items.height + item
+    places = visit.astype(np.int64) * items.height + item
     answers.ravel()[places] = given
     _check_repeats(table, places, answers.ravel()[places] != given, answers.size)
     visits = visits.with_columns(pl.coalesce("problem", problems))
@@ -55,16 +56,6 @@ def _identifying(table: Table, roles: dict[str, str], whose: tuple[str, ...]) ->
     if roles.get("visit") == "data_id" and not table.cells["data_id"].has_nulls():
         return ["data_id"]
     return [roles[role] for role in whose if role in roles]
-
-
-def _groups(cells: pl.DataFrame, keys: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's group, numbered in order of appearance; and each group's first row."""
-    first = cells.select(keys).with_row_index(" row").select(pl.first(" row").over(keys))
-    rows = first.to_series().to_numpy()
-    firsts = np.flatnonzero(rows == np.arange(len(rows), dtype=rows.dtype))
-    numbers = np.zeros(len(rows), np.int64)
-    numbers[firsts] = np.arange(len(firsts))
-    return numbers[rows], firsts
 
 
 def _rows(table: Table, rows: np.ndarray) -> Table:

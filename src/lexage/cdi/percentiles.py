@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexage.cdi.checklists import Checklists
+from lexage.cdi.checklists import Checklists, whole_ages
 from lexage.cdi.choices import Choices
 from lexage.cdi.codes import SEXES as SEX_CODES
 from lexage.cdi.codes import code
@@ -66,7 +66,7 @@ class Growth:
         placed = self.norms.compare(visit)
         if problem := placed["problem"][0]:
             raise LexageError(f"{self.norms.name}: {problem}")
-        return placed.drop("problem")
+        return placed.drop("problem").with_columns(whole_ages(placed["age"]))
 
 
 def growth(

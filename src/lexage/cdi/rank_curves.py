@@ -88,7 +88,7 @@ def _glm(observed: pl.DataFrame) -> pl.DataFrame:
     scales, once = design.max(0), np.ones(len(rank))
     (found,), (covariance,) = fit_logistic(design / scales, share[None], once[None])
     estimates, errors = found / scales, np.sqrt(np.diag(covariance)) / scales
-    return pl.DataFrame(
+    table = pl.DataFrame(
         {"term": TERMS[: len(found)], "estimate": estimates, "se": errors}
     ).with_columns(
         z=pl.col("estimate") / pl.col("se"),
@@ -96,3 +96,4 @@ def _glm(observed: pl.DataFrame) -> pl.DataFrame:
         df=len(rank) - len(found),
         null_deviance=deviance(share, once, once * share.mean()),
     )
+    return table.with_columns(pl.col("estimate", "se").round_sig_figs(4))

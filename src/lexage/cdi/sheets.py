@@ -107,9 +107,11 @@ def _parquet(path: Path, choices: Choices) -> pl.DataFrame:
     try:
         scan = pl.scan_parquet(path, glob=False)
         columns = scan.collect_schema().names()
-        names_others = choices.where or choices.child_column or choices.age_column
-        if columns_for("item_id", columns) and columns_for("age", columns) and not names_others:
-            scan = scan.select(n for n in columns if any(columns_for(role, [n]) for role in NAMES))
-        return scan.collect()
+        if columns_for("item_id", columns) and columns_for("age", columns):
+            # A long table repeats each text thousands of times.
+            scan = scan.with_columns(cs.string().cast(pl.Categorical))
+            if not (choices.where or choices.child_column or choices.age_column):
+                scan = scan.select(n for n in columns if any(columns_for(r, [n]) for r in NAMES))
+        return scan.collect(engine="streaming")
     except (OSError, pl.exceptions.PolarsError) as error:
         raise LexageError(f"{path}: not a readable Parquet file") from error

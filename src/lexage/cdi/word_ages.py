@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import scipy
 
-from lexage.cdi.checklists import NOT_ASKED, YES, ByAge, Checklists, Floats, by_age
+from lexage.cdi.checklists import NOT_ASKED, YES, ByAge, Checklists, Floats, by_age, whole_ages
 from lexage.cdi.choices import Choices
 from lexage.cdi.items import plain_words
 from lexage.cdi.logistic import expit, fit_logistic, logit
@@ -98,7 +98,7 @@ def _ages(
         high=months(np.maximum(ends[1], crossing)).round(2),
         month=pl.Series(first).fill_nan(None).round(6).ceil().cast(pl.Int64),
         bound=pl.Series(bound).replace("", None),
-        limit=pl.Series(limit).fill_nan(None),
+        limit=whole_ages(pl.Series(limit).fill_nan(None)),
         n=pl.Series(table.asked.sum(0).round()).cast(pl.Int64)
         if table.is_counted
         else pl.lit(None, pl.Int64),
@@ -168,7 +168,7 @@ def _resampled(
 def _merged(tables: list[pl.DataFrame], places: list[str]) -> pl.DataFrame:
     """Forms number their items apart, so a word is known by its name, and a homonym by category."""
     rows = pl.concat(
-        table.with_columns(source=pl.lit(place))
+        table.with_columns(pl.col("limit").cast(float), source=pl.lit(place))
         for table, place in zip(tables, places, strict=True)
     ).with_row_index()
     is_homonym = pl.len().over("source", "item").max().over("item") > 1

@@ -6,6 +6,7 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError, require_one_of
+from lexage.estimate.checklist_ages import past_the_checklist, within_limits
 from lexage.estimate.covariates import Sources, read_covariates
 from lexage.estimate.evaluate import cross_validate
 from lexage.estimate.method import Method
@@ -16,7 +17,7 @@ from lexage.exposure.pretrained import with_encoder
 from lexage.files.saved import PathLike, check_destination
 from lexage.lexicon.lexicon import Lexicon
 from lexage.parallel import worker_count
-from lexage.progress import log, progress
+from lexage.progress import progress
 from lexage.ratings.ratings import Ratings, RatingsLike
 from lexage.ratings.units import PER_YEAR
 
@@ -98,9 +99,11 @@ def _extended(
             entries.update(held_out.select(entries.columns), on="word"),
             pl.lit(False),
         )
-    entries = entries.with_columns(pl.col("value", "low", "high").round(decimals))
     if read.limits is not None:
-        entries = _within_limits(entries, read.limits)
+        listed = pl.concat([read.summary["word"], read.limits["word"]])
+        entries = within_limits(entries, read.limits)
+        entries = past_the_checklist(entries, listed, read.unit, exposure.lang)
+    entries = entries.with_columns(pl.col("value", "low", "high").round(decimals))
     if rated == "keep":
         entries = _with_ratings(entries, read, decimals)
     basis = pl.when(is_rated).then(pl.lit("rated")).otherwise(pl.lit("estimated"))
@@ -144,16 +147,6 @@ def _with_ratings(entries: pl.DataFrame, read: Ratings, decimals: int) -> pl.Dat
         low=low.clip(*bounds).round(decimals).clip(upper_bound=value),
         high=high.clip(*bounds).round(decimals).clip(value),
     )
-
-
-def _within_limits(entries: pl.DataFrame, limits: pl.DataFrame) -> pl.DataFrame:
-    """A word that is known only to lie below or above some age gets an estimate that does."""
-    log.warning(
-        "These ages stop where the children's did, so a word that is learned years later will be "
-        "estimated far too early. Use the estimates for words that such children may know."
-    )
-    clipped = pl.col("value", "low", "high").clip(pl.col("above"), pl.col("below"))
-    return entries.join(limits, "word", "left").with_columns(clipped).select(entries.columns)
 
 
 def _sense_flags(read: Ratings) -> pl.DataFrame:

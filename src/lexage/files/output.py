@@ -144,7 +144,12 @@ def _cells(table: pl.DataFrame) -> pl.DataFrame:
     columns = []
     for column in table:
         if column.dtype.is_float():
-            digits = 2 if (column.round(2) == column).all() else 3
+            # Numbers that were rounded to a few figures keep them all.
+            is_short = (column.round_sig_figs(5) == column).all()
+            exact = (
+                n for n in range(2, 10 if is_short else 3) if (column.round(n) == column).all()
+            )
+            digits = next(exact, 3)
             texts = ["" if x is None else f"{x:.{digits}f}" for x in column.to_list()]
             cells = pl.Series(texts, dtype=pl.String)
         else:

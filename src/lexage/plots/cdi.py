@@ -1,5 +1,7 @@
 """Growth charts, and the ages of a checklist's words."""
 
+from pathlib import Path
+
 import numpy as np
 import polars as pl
 from matplotlib.figure import Figure
@@ -52,7 +54,9 @@ def growth(drawn: tuple[Growth, pl.DataFrame | None]) -> Figure:
         axes.set(xlabel="age in months", title=f"{TITLES[sex]} (n = {curves.children:,})")
     verb = "said" if result.measure == "production" else "understood"
     charts[0].set_ylabel(f"words {verb}, of {result.norms.words}")
-    figure.suptitle(result.norms.name[-70:], parse_math=False)
+    figure.suptitle(
+        ", ".join(Path(part).name for part in result.norms.name.split(", ")), parse_math=False
+    )
     figure.supxlabel(CAUTION, fontsize=9)
     return figure
 

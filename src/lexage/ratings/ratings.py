@@ -39,7 +39,7 @@ class Ratings:
 
     Its columns are `word`, `mean`, `sd`, `n` (raters), `known` (the share who knew the word),
     `reliability`, `sense_gap` (between its first and last rated sense) and `unit`.
-    `limits` has each `word` that is known only to lie `above` or `below` some value.
+    For a checklist's ages, `limits` has each `word` known only to be `above` or `below` some age.
     """
 
     summary: pl.DataFrame
@@ -188,7 +188,7 @@ def _limits(
     table: Table, rows: pl.DataFrame, summary: pl.DataFrame, decimal: str | None
 ) -> pl.DataFrame | None:
     """Of the words that have a `bound` and no rating. Senses on both sides give no limit."""
-    if rows["bound"].is_null().all():
+    if "bound" not in map(name_key, table.cells.columns):
         return None
     column = next((name for name in table.numeric if name_key(name) == "limit"), None)
     bounded = rows.with_columns(limit=_numbers(table, column, decimal)).drop_nulls("bound")
