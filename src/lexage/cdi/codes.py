@@ -67,12 +67,13 @@ class Codes:
 
     def read(self, cells: pl.Series, suffix: str = "") -> Answers:
         """Each cell's `Mark`. A lab's code may be the cell with its column's `suffix`."""
-        kind, firsts = distinct(cells.to_frame())
-        values = cells.gather(firsts)
         # A null among numbers or booleans is R's NA. Only text can be blank.
         is_typed = cells.dtype.is_numeric() or cells.dtype == pl.Boolean
         if cells.dtype == pl.Boolean:
-            values = values.cast(pl.Int8)
+            kind, values = cells.cast(pl.UInt8).fill_null(2).to_numpy(), [0, 1, None]
+        else:
+            kind, firsts = distinct(cells.to_frame())
+            values = cells.gather(firsts).to_list()
         texts = ["na" if cell is None and is_typed else code(cell) for cell in values]
         is_absent = pl.select(is_missing(pl.lit(pl.Series(texts, dtype=pl.String)))).to_series()
         marks = [
@@ -81,12 +82,12 @@ class Codes:
             )
             for text, absent in zip(texts, is_absent, strict=True)
         ]
-        return np.asarray(np.array(marks, np.int8)[kind])
+        return np.array(marks, np.int8).take(kind)
 
 
 def as_answers(marks: Answers, measure: str, blank: str | None) -> Answers:
     """Producing implies understanding. A blank is a no only where nothing else is."""
-    is_blank_no = blank == "no" if blank else not (marks == Mark.NO).any()
+    is_blank_no = blank == "no" if blank else not (marks == int(Mark.NO)).any()
     answers = {
         Mark.BLANK: NO if is_blank_no else NOT_ASKED,
         Mark.NO: NO,
@@ -94,7 +95,7 @@ def as_answers(marks: Answers, measure: str, blank: str | None) -> Answers:
         Mark.UNDERSTANDS: YES if measure == COMPREHENSION else NO,
         Mark.PRODUCES: YES,
     }
-    return np.array([answers.get(mark, NOT_ASKED) for mark in Mark], np.int8)[marks]
+    return np.array([answers.get(mark, NOT_ASKED) for mark in Mark], np.int8).take(marks)
 
 
 def measured(

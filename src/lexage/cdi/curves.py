@@ -13,6 +13,7 @@ import scipy
 
 from lexage.cdi.checklists import Floats
 from lexage.cdi.logistic import logit
+from lexage.parallel import one_blas_thread
 
 SCORE_DEGREE, AGE_DEGREE = 9, 3
 STIFFNESS = 0.3  # against bends in the coefficients; it matters only in small samples
@@ -85,16 +86,18 @@ def fit_curves(ages: Floats, scores: Floats, words: int) -> Curves:
 
     rises = np.vstack([differences(1, 0), -differences(0, 1)])
     least = np.repeat([LEAST_RISE, 0], [len(differences(1, 0)), len(differences(0, 1))])
-    found = scipy.optimize.minimize(
-        loss,
-        np.add.outer(
-            np.linspace(-3, 3, len(by_score)), np.linspace(0.5, -0.5, len(by_age))
-        ).ravel(),
-        jac=True,
-        method="SLSQP",
-        constraints=scipy.optimize.LinearConstraint(rises, least),
-        options={"maxiter": 500, "ftol": 1e-9},
-    )
+    minimize = scipy.optimize.minimize  # loaded first, or its BLAS would escape the limit
+    with one_blas_thread():
+        found = minimize(
+            loss,
+            np.add.outer(
+                np.linspace(-3, 3, len(by_score)), np.linspace(0.5, -0.5, len(by_age))
+            ).ravel(),
+            jac=True,
+            method="SLSQP",
+            constraints=scipy.optimize.LinearConstraint(rises, least),
+            options={"maxiter": 500, "ftol": 1e-9},
+        )
     # The solver keeps its constraints only to within rounding.
     grid = np.maximum.accumulate(found.x.reshape(len(by_score), -1), 0)
     coefficients = np.minimum.accumulate(grid, 1).ravel().tolist()

@@ -4,23 +4,39 @@ import numpy as np
 import polars as pl
 
 WIDEST_TABLE = 1 << 24
+SAMPLE_ROWS, LONG_RUN = 1000, 10
 
 
 def distinct(cells: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     """Each row's group, numbered in order of appearance; and each group's first row."""
+    if cells.width > 1:
+        return _numbered(_first_rows(cells))
     column = cells.to_series()
-    if column.dtype == pl.String:
-        column = column.cast(pl.Categorical)
-    column = column.to_physical()
-    is_small = column.dtype == pl.Boolean or (
-        column.dtype.is_integer() and column.is_between(0, WIDEST_TABLE).all()
-    )
-    if cells.width == 1 and is_small:
-        keys = (column.cast(pl.Int32) + 1).fill_null(0)
-    else:
-        rows = cells.with_row_index(" row")
-        keys = rows.select(pl.first(" row").over(cells.columns)).to_series()
+    # A long table is nearly always in order of child or of word.
+    if len(column) > SAMPLE_ROWS > LONG_RUN * len(column[:SAMPLE_ROWS].rle()):
+        lengths, values = column.rle().struct.unnest()
+        groups, firsts = _numbered(_keys(values))
+        starts = (lengths.cum_sum() - lengths).to_numpy()
+        return groups.repeat(lengths.to_numpy()), starts[firsts]
+    return _numbered(_keys(column))
+
+
+def _keys(column: pl.Series) -> pl.Series:
+    """Small whole numbers that are equal where the cells are."""
+    column = (column.cast(pl.Categorical) if column.dtype == pl.String else column).to_physical()
+    low, high = (column.min(), column.max()) if column.dtype.is_integer() else (None, None)
+    if isinstance(low, int) and isinstance(high, int) and low >= 0 and high < WIDEST_TABLE:
+        return column.cast(pl.Int32).fill_null(high + 1)
+    return _first_rows(column.to_frame())
+
+
+def _first_rows(cells: pl.DataFrame) -> pl.Series:
+    return cells.with_row_index(" row").select(pl.first(" row").over(cells.columns)).to_series()
+
+
+def _numbered(keys: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     firsts, places = keys.arg_unique().to_numpy(), keys.to_numpy()
-    numbers = np.zeros(places.max(initial=0) + 1, np.int32)
-    numbers[places[firsts]] = np.arange(len(firsts))
-    return numbers[places], firsts
+    seen = places[firsts]
+    numbers = np.zeros(seen.max(initial=0) + 1, np.int32)
+    numbers[seen] = np.arange(len(firsts))
+    return numbers.take(places), firsts

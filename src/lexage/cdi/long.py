@@ -16,6 +16,8 @@ from lexage.errors import LexageError
 from lexage.files.tables import Table
 from lexage.progress import counted, log
 
+NO_ROW = -2
+
 
 def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
     columns = table.cells.columns
@@ -41,12 +43,14 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
         item = (np.cumsum(is_word.to_numpy()) - 1)[item[is_kept]]
 
     given, problems = _answers(table, codes, choices, visit, visits.height)
-    answers = np.full(
-        (visits.height, items.height), NO if choices.blank == "no" else NOT_ASKED, "i1"
-    )
-    places = visit.astype(np.int64) * items.height + item
+    answers = np.full((visits.height, items.height), NO_ROW, np.int8)
+    places = visit * np.int64(items.height)
+    places += item
     answers.ravel()[places] = given
-    _check_repeats(table, places, answers.ravel()[places] != given, answers.size)
+    is_absent = answers == NO_ROW
+    if repeats := len(given) - (answers.size - np.count_nonzero(is_absent)):
+        _report_repeats(table, answers.take(places) != given, int(repeats))
+    answers[is_absent] = NO if choices.blank == "no" else NOT_ASKED
     visits = visits.with_columns(pl.coalesce("problem", problems))
     return Checklists(table.place, choices.measure, visits, items, answers)
 
@@ -80,26 +84,23 @@ def _answers(
 
     problems: list[str | None] = [None] * visits
     for name, column in zip(names, marks, strict=True):
-        rows = np.flatnonzero(column == Mark.UNKNOWN)
+        rows = np.flatnonzero(column == int(Mark.UNKNOWN))
         faulty, firsts = np.unique(visit[rows], return_index=True)
         for number, row in zip(faulty.tolist(), rows[firsts].tolist(), strict=True):
             problems[number] = unknown_code(table.cells[row, name], name)
             if len(faulty) > 1:
                 raise refusal(table.place, table.lines[row], str(problems[number]))
-    for row in np.flatnonzero(table.overflow.to_numpy()):
+    for row in table.overflow.arg_true():
         problems[visit[row]] = "more cells than the header has names"
     understood = marks[1] if len(marks) == 2 else None
     answers = measured(marks[0], understood, choices.measure, choices.blank, table.place)
     return answers, pl.Series(problems, dtype=pl.String)
 
 
-def _check_repeats(table: Table, places: np.ndarray, differs: np.ndarray, cells: int) -> None:
+def _report_repeats(table: Table, differs: np.ndarray, repeats: int) -> None:
     if differs.any():
         raise LexageError(
             f"{table.place}, line {table.lines[int(differs.argmax())]}: this child has two answers "
             "for one word at one age; tell homonyms apart by item_id, and visits by a visit column"
         )
-    is_filled = np.zeros(cells, bool)
-    is_filled[places] = True
-    if repeats := len(places) - np.count_nonzero(is_filled):
-        log.warning("%s: left out %s", table.place, counted(int(repeats), "repeated row"))
+    log.warning("%s: left out %s", table.place, counted(repeats, "repeated row"))

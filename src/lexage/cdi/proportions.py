@@ -73,7 +73,7 @@ def read_by_rows(sheet: Sheet, choices: Choices) -> ByAge:
         )  # fmt: skip
     kept = rows.drop_nulls(["_age", "_share", "_n"])
     kept = kept if is_answers else kept.unique(maintain_order=True)
-    distinct = kept.select(about).unique(maintain_order=True)
+    distinct = rows.select(about).unique(maintain_order=True)
     items, is_word = described_items(distinct)
     kept = kept.join(distinct.filter(is_word).with_row_index("_item"), about)
     if dropped := rows.height - kept.height:

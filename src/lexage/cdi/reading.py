@@ -56,7 +56,8 @@ def read_each_form(sources: Sources, choices: Choices) -> list[Data]:
 
 
 def each(sources: Any) -> list[Any]:
-    is_several = isinstance(sources, list | tuple) and not is_records(sources)
+    is_rows = is_records(sources) and not any(isinstance(c, list) for c in sources[0].values())
+    is_several = isinstance(sources, list | tuple) and not is_rows
     if is_several and not sources:
         raise LexageError("give a file of checklists")
     return list(sources) if is_several else [sources]

@@ -80,8 +80,9 @@ def open_sheet(source: TableLike, choices: Choices, is_header: IsHeader, name: s
     cells = cells.select(~cs.nested() & ~cs.binary())
     if cells.is_empty():
         raise LexageError(f"{name}: is empty")
-    lines = pl.int_range(1, cells.height + 1, eager=True)
-    return Sheet(Table(name, cells, lines, [], [], lines < 0), choices.decimal)
+    lines = pl.int_range(1, cells.height + 1, dtype=pl.UInt32, eager=True)
+    overflow = pl.repeat(False, cells.height, eager=True)
+    return Sheet(Table(name, cells, lines, [], [], overflow), choices.decimal)
 
 
 def _text_table(path: Path, choices: Choices, is_header: IsHeader) -> Table:

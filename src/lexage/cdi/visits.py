@@ -7,6 +7,7 @@ import polars as pl
 from lexage.cdi.choices import Choices
 from lexage.cdi.codes import Codes, Mark, code
 from lexage.cdi.dates import completed_months
+from lexage.cdi.distinct import distinct
 from lexage.cdi.sheets import VISIT_ROLES, columns_for, key
 from lexage.corpus.conditions import labels, satisfied
 from lexage.errors import LexageError
@@ -63,12 +64,14 @@ def read_visits(
         return pl.select(pl.when(~is_missing(text)).then(text)).to_series()
 
     def is_marked(role: str, mark: Mark) -> pl.Expr:
-        return pl.lit(pl.Series(Codes().read(cells(role)) == mark))
+        return pl.lit(role in roles and pl.Series(Codes().read(cells(role)) == mark))
 
     sexes = {cell: codes.sexes.get(code(cell), cell) for cell in cells("sex").drop_nulls().unique()}
     visits = pl.DataFrame(
         {role: cells(role) for role in ("child", "visit", "form", "language", "born", "tested")}
-    ).with_columns(sex=cells("sex").replace(sexes), written=cells("age"), line=table.lines)
+    ).with_columns(
+        sex=cells("sex").replace(sexes), written=cells("age"), line=table.lines.cast(pl.Int64)
+    )
     stated = dated = pl.lit(None, pl.Float64)
     if "age" in roles:
         stated = pl.lit(months(table.cells[roles["age"]], table.place, choices.decimal))
@@ -103,6 +106,8 @@ def read_visits(
 
 def months(cells: pl.Series, place: str, decimal: str | None) -> pl.Series:
     """Ages as numbers, or as 2;03. They are in months unless the column's name has another unit."""
+    kind, firsts = distinct(cells.to_frame())
+    cells = cells.gather(firsts)
     plain = cells.str.replace(r"(?i)\s*(?:months?|mos?|m)\.?$", "")
     ages = parse_numbers(plain, f"{place}, column {cells.name!r}", decimal)
     unit = next((MONTHS_IN[part] for part in key(cells.name).split() if part in MONTHS_IN), 1.0)
@@ -114,4 +119,4 @@ def months(cells: pl.Series, place: str, decimal: str | None) -> pl.Series:
             f"{place}: the ages in column {cells.name!r} do not look like months; "
             "name it age_years, age_weeks or age_days"
         )
-    return ages
+    return ages.gather(kind)

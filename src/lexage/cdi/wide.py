@@ -23,7 +23,7 @@ from lexage.progress import counted, log
 
 # A code that this share of the rows have is the file's own, and not a slip in one of them.
 COMMON_CODE = 0.1
-WORDS_AND_ROLES = "child baby kid infant name visit wave form date dot doe alter eta mes".split()
+WORDS_AND_ROLES = "child baby kid infant name wave date dot doe alter eta mes".split()
 _UNDERSTANDS = re.compile(r"(.+?)[ ._-]?(?:u|understands)", re.IGNORECASE)
 _PRODUCES = re.compile(r"(.+?)[ ._-]?(?:p|produces|says)", re.IGNORECASE)
 
@@ -75,7 +75,14 @@ def read_wide(table: Table, fields: Fields | None, codes: Codes, choices: Choice
 def _about_visits(table: Table, is_like: dict[str, bool]) -> list[str]:
     """`child` and `baby` are words on the form too, and there they hold answers."""
     first, *others = table.cells.columns
-    return [first, *(n for n in others if not (is_like[n] and code(n) in WORDS_AND_ROLES))]
+
+    def holds_answers(name: str) -> bool:
+        cells = table.cells[name]
+        return is_like[name] or bool(
+            (cells.str.len_chars() < 2).all() and 2 * cells.n_unique() < len(cells)
+        )
+
+    return [first, *(n for n in others if not (code(n) in WORDS_AND_ROLES and holds_answers(n)))]
 
 
 def _own_name(column: str) -> str:

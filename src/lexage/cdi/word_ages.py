@@ -168,12 +168,12 @@ def _resampled(
 def _merged(tables: list[pl.DataFrame], places: list[str]) -> pl.DataFrame:
     """Forms number their items apart, so a word is known by its name, and a homonym by category."""
     rows = pl.concat(
-        table.with_columns(pl.col("limit").cast(float), source=pl.lit(place))
-        for table, place in zip(tables, places, strict=True)
+        table.with_columns(pl.col("limit").cast(float), source=pl.lit(place), form=number)
+        for number, (table, place) in enumerate(zip(tables, places, strict=True))
     ).with_row_index()
-    is_homonym = pl.len().over("source", "item").max().over("item") > 1
+    is_homonym = pl.len().over("form", "item").max().over("item") > 1
     rows = rows.with_columns(sense=pl.when(is_homonym).then("category"))
-    rows = rows.with_columns(nth=pl.int_range(pl.len()).over("source", "item", "sense"))
+    rows = rows.with_columns(nth=pl.int_range(pl.len()).over("form", "item", "sense"))
     # Of two bounds, the younger children's `below` and the older ones' `above` say most.
     worth = (
         pl.when(pl.col("month").is_not_null()).then(0)

@@ -1,0 +1,295 @@
+"""Every layout gives the same answers."""
+
+import csv
+import gzip
+
+import numpy as np
+import polars as pl
+import pytest
+from checklists import (
+    CATEGORIES,
+    WORDS,
+    expected_answers,
+    long_frame,
+    planted_checklists,
+    wide_text,
+)
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexage import LexageError, cdi
+from lexage.cdi.dates import completed_months
+from lexage.cdi.distinct import distinct
+from lexage.cdi.items import plain_words
+from lexage.files.output import write_table
+
+ABOUT, MARKS = planted_checklists(60)
+PRODUCED = expected_answers(MARKS)
+
+
+def assert_planted(read, measure="production"):
+    assert read.items["item"].to_list() == WORDS
+    assert read.items["item_id"].is_unique().all()
+    assert read.visits["child", "age", "sex"].rows() == ABOUT.rows()
+    np.testing.assert_array_equal(read.answers, expected_answers(MARKS, measure))
+
+
+@pytest.mark.parametrize(
+    "codes",
+    [
+        ("0", "0", "1", ""),
+        ("0.0", "0.0", "1.0", "NaN"),
+        ("FALSE", "FALSE", "TRUE", "NA"),
+        (" No", "no", "YES ", "n/a"),
+        ("", "", "x", "NA"),
+        ("", "understands", "Produces", "NA"),
+    ],
+)
+def test_a_plain_sheet_keeps_not_asked_apart_from_no_and_homonyms_apart(write, codes):
+    assert_planted(cdi.read(write("sheet.csv", wide_text(ABOUT, MARKS, codes))))
+
+
+def test_titles_totals_and_background_questions_are_not_words(write):
+    about = ABOUT.with_columns(
+        bilingual=1, notes=pl.lit(""), total=pl.Series(PRODUCED.clip(0).sum(1))
+    )
+    text = "Étude;;\n\n" + wide_text(about, MARKS, separator=";") + ";;;\n"
+    assert_planted(cdi.read(write("sheet.csv", text, "cp1252")))
+
+
+@pytest.mark.parametrize("measure", ["production", "comprehension"])
+@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx", "frame", "pandas"])
+def test_producing_implies_understanding_in_long_tables(tmp_path, suffix, measure):
+    source = long_frame(ABOUT, MARKS)
+    if suffix == "pandas":
+        import pandas as pd
+
+        source = pd.DataFrame(source.to_dicts())
+    elif suffix != "frame":
+        write_table(source, out=tmp_path / f"long{suffix}")
+        source = tmp_path / f"long{suffix}"
+    read = cdi.read(source, measure=measure)
+    assert_planted(read, measure)
+    assert read.items["category"].to_list() == CATEGORIES
+
+
+def test_the_sites_values_and_other_kinds_of_item(write, caplog):
+    value = (
+        pl.when(pl.col("produces").is_null()).then(pl.lit("NA"))
+        .when("produces").then(pl.lit("produces"))
+        .when("understands").then(pl.lit("understands"))
+        .otherwise(pl.lit(""))
+    )  # fmt: skip
+    rows = long_frame(ABOUT, MARKS).select(pl.exclude("produces", "understands"), value=value)
+    words = rows.with_columns(item_kind=pl.lit("word"))
+    grammar = words.head(2).with_columns(
+        item_id=pl.lit("item_99"), item_kind=pl.lit("combine"), value=pl.lit("often")
+    )
+    file = write("site.csv", pl.concat([words, grammar, words.head(3)]).write_csv())
+    assert_planted(cdi.read(file, measure="understands"), "comprehension")
+    assert "3 repeated rows" in caplog.text
+
+
+def test_two_answers_for_one_word_are_refused():
+    rows = long_frame(ABOUT, MARKS).drop("item_id", "category")
+    with pytest.raises(LexageError, match="tell homonyms apart"):
+        cdi.read(rows)
+
+
+def test_a_list_of_ticks_alone_needs_its_gaps_explained():
+    rows = long_frame(ABOUT, MARKS).filter("produces")
+    with pytest.raises(LexageError, match="--blank no"):
+        cdi.read(rows)
+    assert cdi.read(rows, blank="no").answers.sum() == rows.height
+
+
+@pytest.mark.parametrize("measure", ["production", "comprehension"])
+def test_a_labs_maps_are_found_beside_its_data_and_ignore_case(write, measure):
+    names = [f"w{number}" for number in range(len(WORDS))]
+    cells = {
+        "u": np.where(MARKS < 0, None, (MARKS == 1) * 1),
+        "p": np.where(MARKS < 0, None, (MARKS == 2) * 1),
+    }
+    data = ABOUT.select(Kind="id", Mesi="age", Sesso=1 + (pl.col("sex") == "M")).with_columns(
+        pl.Series(name.upper() + suffix, cells[suffix][:, i].tolist())
+        for suffix in "up"
+        for i, name in enumerate(names)
+    )
+    fields = "field,column,group,type\nstudy_id,kind,child,study_id\ndata_age,MESI,admin,data_age\n"
+    fields += "sex,sesso,child,sex\n" + "".join(
+        f"item_{i + 1},{n},item,word\n" for i, n in enumerate(names)
+    )
+    write("Lab_fields.csv", fields)
+    write(
+        "Lab_values.csv",
+        "type,value,data_value\nsex,F,1\nsex,M,2\n"
+        "word,produces,1P\nword,,0p\nword,understands,1u\nword,,0u\n",
+    )
+    instrument = pl.DataFrame({"itemID": [f"item_{i + 1}" for i in range(8)], "definition": WORDS})
+    file = write("Lab_data.csv", data.write_csv())
+    assert_planted(cdi.read(file, measure=measure, instrument=instrument), measure)
+
+
+def test_pairs_of_columns_are_one_word():
+    sheet = {"age": [12, 14], "dog_u": [1, 0], "dog_p": [0, 1], "cat_u": [0, 1], "cat_p": [0, 0]}
+    assert cdi.score(sheet)["total"].to_list() == [0, 1]
+    assert cdi.score(sheet, measure="comprehension")["total"].to_list() == [1, 2]
+
+
+def test_unknown_codes_are_refused_by_name_until_explained(write):
+    file = write("sheet.csv", wide_text(ABOUT, MARKS, ("0", "1", "2", "9")))
+    for verb in (cdi.aoa, cdi.score):
+        with pytest.raises(LexageError, match="unknown code '2' in column"):
+            verb(file)
+    assert_planted(cdi.read(file, codes=["2=produces", "1=understands", "9=unasked"]))
+
+
+def test_a_form_that_asks_only_about_saying_has_no_comprehension(write):
+    file = write("sheet.csv", wide_text(ABOUT, MARKS, ("", "", "produces", "")))
+    for source in (file, long_frame(ABOUT, MARKS).with_columns(understands=None)):
+        with pytest.raises(LexageError, match="only what children say"):
+            cdi.read(source, measure="comprehension")
+
+
+def test_dropped_rows_are_counted_and_full_lists_are_flagged(write, caplog):
+    header = "id,age," + ",".join(f"w{i}" for i in range(40))
+    children = {"a,20": "1", "b,": "0", "c,999": "0", "d,22": "0"}
+    rows = [who + f",{tick}" * 40 for who, tick in children.items()]
+    rows.append(rows[-1])
+    assert cdi.read(write("s.csv", "\n".join([header, *rows]))).visits["child"].to_list() == [
+        "a",
+        "d",
+    ]
+    for part in (
+        "1 checklist (no age; first at line 3)",
+        "impossible age",
+        "repeats",
+        "every word",
+    ):
+        assert part in caplog.text
+
+
+def test_shares_read_alike_by_rows_and_by_columns(write):
+    by_rows = "item,age,produces\ndog,16,0.25\ndog,17,0.5\ncat,16,NA\ncat,17,1\n"
+    for text in (
+        by_rows,
+        "definition;16;17\ndog;0,25;0,5\ncat;;1\n",
+        "item,X17,X16\ndog,50%,25%\ncat,100%,\n",
+    ):
+        read = cdi.read(write("shares.csv.gz", gzip.compress(text.encode())))
+        np.testing.assert_array_equal(read.shares, [[0.25, np.nan], [0.5, 1]])
+    with pytest.raises(LexageError, match="shares from 0 to 1"):
+        cdi.read(write("counts.csv", "item,16,17\ndog,25,50\n"))
+
+
+@pytest.mark.parametrize(
+    ("born", "tested", "months"),
+    [
+        (["2022-03-15"] * 2, ["2024-03-14 10:30:00", "2024-03-15T09:00"], [23, 24]),
+        (["15/03/2022", "1/2/22"], ["2/4/2024", "3.2.24"], [24, 24]),
+        (["3/15/2022", "2/1/22"], ["4/2/2024", "1/3/24"], [24, 23]),
+        (["15-Mar-22", "March 15, 2022", "44635"], ["20240315"] * 3, [24] * 3),
+        (["2022-08-31", "2022-02-30"], ["2024-02-29"] * 2, [18, None]),
+    ],
+)
+def test_ages_are_completed_months(born, tested, months):
+    assert completed_months(born, tested, None, "here") == months
+
+
+def test_dates_that_could_be_read_either_way_are_refused():
+    sheet = {"dob": ["1/6/2022"], "test date": ["5/2/2024"], "score": [281]}
+    with pytest.raises(LexageError, match="--date-order"):
+        cdi.score(sheet)
+    assert [cdi.score(sheet, date_order=order)["age"][0] for order in ("dmy", "mdy")] == [20, 27]
+
+
+def test_ages_in_other_units():
+    for column, age in {
+        "age_years": 2,
+        "Age (days)": 731,
+        "age": "2;00",
+        "months": "24 mo",
+    }.items():
+        assert cdi.score({column: [age], "score": [281]})["percentile"][0] == cdi.percentile(
+            24, 281
+        )
+    with pytest.raises(LexageError, match="do not look like months"):
+        cdi.score({"age": [1.5, 2], "score": [10, 281]})
+
+
+def test_items_become_words_that_can_be_looked_up():
+    items = [
+        "chicken (food)",
+        "chicken.food",
+        "daddy*",
+        "soda/pop",
+        "¡am!",
+        "ir(se)",
+        "a_lot",
+        "item_3",
+    ]
+    assert plain_words(pl.Series(items)).to_list() == [
+        *("chicken", "chicken", "daddy", "soda", "am", "ir", "a lot", None)
+    ]
+
+
+@given(
+    st.lists(st.sampled_from([None, -5, 0, 3, 10**12]), min_size=1),
+    st.sampled_from([1, 300]),
+    st.booleans(),
+)
+def test_distinct_values_are_numbered_as_they_appear(values, run, as_text):
+    cells = [value for value in values for _ in range(run)]
+    column = pl.Series(cells, dtype=pl.Int64).cast(pl.String if as_text else pl.Int64)
+    seen = list(dict.fromkeys(cells))
+    groups, firsts = distinct(column.to_frame())
+    assert groups.tolist() == [seen.index(cell) for cell in cells]
+    assert firsts.tolist() == [cells.index(value) for value in seen]
+
+
+@pytest.mark.parametrize(
+    ("name", "responses", "measure"),
+    [
+        ("ItalianWS_CLEX", "italian_ws", "production"),
+        ("ItalianWG_Caselli", "italian_wg", "production"),
+        ("ItalianWG_Caselli", "italian_wg", "comprehension"),
+    ],
+)
+def test_real_lab_files_equal_wordbanks_own_decoding(real_data, name, responses, measure):
+    folder = real_data / "wordbank"
+    lab = cdi.read(folder / "contributed" / f"{name}_data.csv", measure=measure)
+    theirs = cdi.read(folder / "responses" / f"{responses}.parquet", measure=measure)
+    order = [theirs.items["item_id"].to_list().index(item) for item in lab.items["item_id"]]
+    np.testing.assert_array_equal(lab.answers, theirs.answers[:, order])
+    assert lab.visits["age", "sex"].equals(theirs.visits["age", "sex"])
+
+
+def test_real_waves_pool_by_child(real_data):
+    folder = real_data / "wordbank" / "contributed"
+    waves = cdi.read([folder / f"EnglishWS_Thal_{age}_data.csv" for age in (16, 28)])
+    assert waves.answers.shape == (1306, 680)
+    assert waves.children.max() + 1 == 653
+    german = cdi.read(folder / "GermanWS_Szagun_data.csv")
+    assert [(german.answers == mark).sum() for mark in (-1, 1)] == [790, 284_187]
+
+
+def test_a_web_cdi_export_counts_only_its_words(real_data, write):
+    header = (real_data / "wordbank" / "downloads" / "webcdi_items_ws_header.csv").read_text()
+    names = next(csv.reader([header.strip()]))
+    said = dict.fromkeys(["baa_baa", "child", "chicken.food", "then", "feet", "ate"], "produces")
+    child = {
+        "subject_id": "7",
+        "age": "24",
+        "sex": "F",
+        "completed": "True",
+        "sibling_boolean": "1",
+    }
+    rows = [child | said, child | {"subject_id": "8", "completed": "False"}]
+    lines = [",".join(row.get(name, "") for name in names) for row in rows]
+    file = write("export.csv", "\n".join([header.strip(), *lines]))
+    instrument = real_data / "wordbank" / "instruments" / "English_American_WS.csv"
+    for table in (cdi.score(file), cdi.score(file, instrument=instrument)):
+        assert table["child", "total", "people", "food_drink", "unanswered", "status"].rows() == [
+            ("7", 4, 1, 1, 0, "ok"),
+            ("8", None, None, None, None, "not completed"),
+        ]
