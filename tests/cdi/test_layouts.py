@@ -139,7 +139,7 @@ def test_pairs_of_columns_are_one_word():
 def test_unknown_codes_are_refused_by_name_until_explained(write):
     file = write("sheet.csv", wide_text(ABOUT, MARKS, ("0", "1", "2", "9")))
     for verb in (cdi.aoa, cdi.score):
-        with pytest.raises(LexageError, match="unknown code '2' in column"):
+        with pytest.raises(LexageError, match=r"unknown code '[29]' in column"):
             verb(file)
     assert_planted(cdi.read(file, codes=["2=produces", "1=understands", "9=unasked"]))
 
@@ -276,12 +276,15 @@ def test_real_waves_pool_by_child(real_data):
 def test_a_web_cdi_export_counts_only_its_words(real_data, write):
     header = (real_data / "wordbank" / "downloads" / "webcdi_items_ws_header.csv").read_text()
     names = next(csv.reader([header.strip()]))
-    said = dict.fromkeys(["baa_baa", "child", "chicken.food", "then", "feet", "ate"], "produces")
+    said = dict.fromkeys(
+        ["country_word", "child", "chicken.food", "then", "feet", "ate"], "produces"
+    )
     child = {
         "subject_id": "7",
         "age": "24",
         "sex": "F",
         "completed": "True",
+        "country": "US",
         "sibling_boolean": "1",
     }
     rows = [child | said, child | {"subject_id": "8", "completed": "False"}]
@@ -293,3 +296,71 @@ def test_a_web_cdi_export_counts_only_its_words(real_data, write):
             ("7", 4, 1, 1, 0, "ok"),
             ("8", None, None, None, None, "not completed"),
         ]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "totals"),
+    [
+        ("id,age,dog,cat,ball / A,18,1,, / B,20,1,1, / Total,,2,1,0", {}, [1, 2]),
+        ("id,age,visit,dog,cat / A,18,1,1,0 / B,20,1,0,0 / A,24,2,1,1", {}, [1, 0, 2]),
+        ("ID,age,WS_total,bilingual,ok / A,24,281,0,1 / B,25,300,1,1", {}, [281, 300]),
+        ('id,age,score / A,24,"1,200" / B,25,"300,0"', {}, [None, 300]),
+        ("id,age,female,hearing_loss,dog,race,cat,animals,asd / A,18,1,1,1,1,0,1,1", {}, [2]),
+        ("baby,dog,age / 1,1,18 / 0,1,20 / 1,0,22", {}, [2, 1, 1]),
+        ("Age,16-30 months / id,age,score / A,24,281", {}, [281]),
+        ("child,age,word / A,18,dog / B,20,DOG / B,20,cat", {}, [1, 2]),
+        (
+            "id,age,item,value / A,18,dog,1 / A,18,dog,0 / B,20,dog,1 / C,20,dog,huh",
+            {},
+            [None, 1, None],
+        ),
+        (
+            "id,age,site,chicken,chicken / A,18,Boston,1,0 / B,20,Boston,1,1",
+            {"instrument": {"definition": ["chicken (animal)", "chicken (food)"]}},
+            [1, 2],
+        ),
+    ],
+)
+def test_sheets_as_labs_keep_them(write, text, options, totals):
+    file = write("lab.csv", text.replace(" / ", "\n"))
+    assert cdi.score(file, **options)["total"].to_list() == totals
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("age,a,b,c,d,e,f,g / 18,x,0,,,,,", {}, "--blank no or --blank unasked"),
+        ("age,dog,cat / 18,1,2 / 20,1,0", {"codes": "2=produces"}, "unknown code '1'"),
+        ("age,score / 24,60", {"max_score": 100}, "your own --norms"),
+        ("word,1,2,3 / dog,1,0,1", {}, "not ages in months"),
+        ("id,age,item,value / A,18,fish,1 / A,18,fish,1 / A,18,dog,0", {}, "homonyms"),
+        (
+            "id,age,item_id,item,value / A,18,item_1,dog,1",
+            {"instrument": {"item_id": ["item_1"], "definition": ["cane"]}},
+            "other words",
+        ),
+    ],
+)
+def test_sheets_that_could_mean_two_things_are_refused(write, text, options, message):
+    with pytest.raises(LexageError, match=message):
+        cdi.score(write("lab.csv", text.replace(" / ", "\n")), **options)
+
+
+def test_one_stray_no_does_not_make_every_blank_unasked(write):
+    text = wide_text(ABOUT, MARKS, ("", "", "x", "NA")).replace(",,", ",0,", 1)
+    assert_planted(cdi.read(write("sheet.csv", text)))
+
+
+def test_years_beside_months_and_spanish_sheets():
+    table = cdi.score(
+        {"age_years": [2, 1], "age_months": [0, 8], "sexo": ["H", "M"], "score": [9, 9]}
+    )
+    assert table["age", "sex"].rows() == [(24, "M"), (20, "F")]
+    assert completed_months(["15-ene-2022"], ["20 dic 2023"], None, "here") == [23]
+
+
+def test_homonyms_in_a_pandas_frame():
+    import pandas as pd
+
+    frame = pd.DataFrame([[18, 1, 0, 1]], columns=["age", "chicken", "chicken", "dog"])
+    assert cdi.read(frame).items["item"].to_list() == ["chicken", "chicken", "dog"]

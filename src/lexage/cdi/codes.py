@@ -12,6 +12,11 @@ from lexage.cdi.checklists import COMPREHENSION, NO, NOT_ASKED, YES, Answers
 from lexage.cdi.distinct import distinct
 from lexage.errors import LexageError, require_one_of
 from lexage.files.numbers import is_missing
+from lexage.progress import counted, log
+
+STRAY_NOES, FEW_NOES = 0.02, 0.25  # for each blank
+# A fault that this share of the checklists have is the file's own, and not a slip in one of them.
+COMMON_FAULT = 0.1
 
 
 class Mark(IntEnum):
@@ -34,8 +39,10 @@ _USUAL = {
 USUAL_MARKS = {code: mark for mark, codes in _USUAL.items() for code in codes.split("|")}
 MEANINGS = {mark.name.lower(): mark for mark in Mark if mark > Mark.BLANK}
 SEXES = {
-    **dict.fromkeys("f female girl girls femmina femenino niña w weiblich fille".split(), "F"),
-    **dict.fromkeys("m male boy boys maschio masculino niño männlich garçon".split(), "M"),
+    **dict.fromkeys(
+        "f female girl girls femmina femenino mujer niña w weiblich fille".split(), "F"
+    ),
+    **dict.fromkeys("m male boy boys maschio masculino hombre niño männlich garçon".split(), "M"),
 }
 
 
@@ -63,6 +70,9 @@ class Codes:
                 marks[cell] = MEANINGS[meaning]
             else:
                 sexes[cell] = SEXES[meaning]
+        # Beside 2 for produces, 1 is no longer a plain yes.
+        if marks.get("1") == Mark.YES and marks.get("2") in (Mark.UNDERSTANDS, Mark.PRODUCES):
+            del marks["1"]
         return Codes(marks, sexes)
 
     def read(self, cells: pl.Series, suffix: str = "") -> Answers:
@@ -85,9 +95,9 @@ class Codes:
         return np.array(marks, np.int8).take(kind)
 
 
-def as_answers(marks: Answers, measure: str, blank: str | None) -> Answers:
-    """Producing implies understanding. A blank is a no only where nothing else is."""
-    is_blank_no = blank == "no" if blank else not (marks == int(Mark.NO)).any()
+def as_answers(marks: Answers, measure: str, blank: str | None, place: str) -> Answers:
+    """Producing implies understanding."""
+    is_blank_no = blank == "no" if blank else _is_blank_no(marks, place)
     answers = {
         Mark.BLANK: NO if is_blank_no else NOT_ASKED,
         Mark.NO: NO,
@@ -98,18 +108,33 @@ def as_answers(marks: Answers, measure: str, blank: str | None) -> Answers:
     return np.array([answers.get(mark, NOT_ASKED) for mark in Mark], np.int8).take(marks)
 
 
+def _is_blank_no(marks: Answers, place: str) -> bool:
+    """A blank is a no where nothing else is, but for a stray cell or two."""
+    blanks, noes = (np.count_nonzero(marks == int(mark)) for mark in (Mark.BLANK, Mark.NO))
+    if 0 < noes < STRAY_NOES * blanks:
+        log.warning(
+            "%s: an empty cell is taken as no, beside %s of no", place, counted(int(noes), "code")
+        )
+    elif 0 < noes < FEW_NOES * blanks:
+        raise LexageError(
+            f"{place}: {blanks:,} cells are empty and {noes:,} say no, so what does an empty one "
+            "mean? Give --blank no or --blank unasked"
+        )
+    return bool(noes <= STRAY_NOES * blanks)
+
+
 def measured(
     either: Answers, understood: Answers | None, measure: str, blank: str | None, place: str
 ) -> Answers:
     """Answers from one set of marks, or from marks for producing beside those for understanding."""
     if measure != COMPREHENSION:
-        return as_answers(either, measure, blank)
+        return as_answers(either, measure, blank, place)
     if understood is not None:
         is_produced = (either == Mark.YES) | (either == Mark.PRODUCES)
-        return np.where(is_produced, np.int8(YES), as_answers(understood, measure, blank))
+        return np.where(is_produced, np.int8(YES), as_answers(understood, measure, blank, place))
     if not np.isin(either, [Mark.UNDERSTANDS, Mark.YES]).any():
         raise no_comprehension(place)
-    return as_answers(either, measure, blank)
+    return as_answers(either, measure, blank, place)
 
 
 def no_comprehension(place: str) -> LexageError:
@@ -118,12 +143,16 @@ def no_comprehension(place: str) -> LexageError:
     )
 
 
+def is_common(faulty: int, checklists: int) -> bool:
+    return faulty >= max(2, COMMON_FAULT * checklists)
+
+
 def unknown_code(cell: object, column: str) -> str:
     return f"unknown code {str(cell)[:30]!r} in column {column!r}"
 
 
 def refusal(place: str, line: int, problem: str) -> LexageError:
     return LexageError(
-        f"{place}, line {line}: {problem}; correct it, or give each code's meaning, such as "
-        "--code 2=produces --code 1=understands --code 9=unasked"
+        f"{place}, line {line}: {problem}; correct it, or give each code's meaning with "
+        "--code CODE=produces, understands, no or unasked; or name the word columns with --words"
     )

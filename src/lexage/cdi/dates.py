@@ -6,7 +6,15 @@ from datetime import date, timedelta
 
 from lexage.errors import LexageError
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+_MONTHS = {
+    name: number
+    for names in (
+        "jan feb mar apr may jun jul aug sep oct nov dec",
+        "ene feb mar abr may jun jul ago sep oct nov dic",
+        "gen feb mar apr mag giu lug ago set ott nov dic",
+    )
+    for number, name in enumerate(names.split(), 1)
+}
 _TIME = re.compile(r"[ T]\d{1,2}:\d\d.*$")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
@@ -55,7 +63,7 @@ def _date(cell: str, order: str) -> date | None:
         parts[:2] = parts[1::-1]
     day, month, year = parts
     try:
-        number = _MONTHS.index(month[:3]) + 1 if month.isalpha() else int(month)
+        number = _MONTHS.get(month[:3], 0) if month.isalpha() else int(month)
         century = 0 if len(year) > 2 else 1900 if int(year) >= 69 else 2000
         read = date(century + int(year), number, int(day))
     except (ValueError, OverflowError):

@@ -104,7 +104,9 @@ def form_of_ages(
     covered = [ages.floor().is_between(form.youngest, form.oldest).sum() for form in forms]
     best = [form for form, count in zip(forms, covered, strict=True) if count == max(covered)]
     if len(best) > 1 and max(covered):
-        raise LexageError("these ages fit both forms; give --form WG or --form WS")
+        raise LexageError(
+            "either form could be meant; give --form WG or --form WS, or a column named form"
+        )
     return best[-1] if best else None
 
 

@@ -13,6 +13,7 @@ from lexage.cdi.checklists import Checklists, Floats, by_age, whole_ages
 from lexage.cdi.diaries import Diaries, read_diaries
 from lexage.cdi.estimation import estimate_abilities
 from lexage.cdi.mcmurray import LOGISTIC_SD, McMurray
+from lexage.cdi.norms import MOST_UNANSWERED, possible
 from lexage.cdi.off_list import MOST_WORDS, Listings, Prior, after_diaries
 from lexage.cdi.rank_curves import observed_curves
 from lexage.cdi.reading import Data, Sources, read
@@ -61,11 +62,11 @@ class VocabularyFit:
             raise LexageError(
                 f"{data.place}: has words that {self._data.place} lacks: {listed(strange[:5])}"
             )
-        for line, total in data.visits.filter(pl.col("total") > items.height)[
-            "line", "total"
-        ].rows():
-            raise LexageError(
-                f"{data.place}, line {line}: impossible score: {total} of {items.height} words"
+        data = possible(data, items.height)
+        if 0 < data.items.height < (1 - MOST_UNANSWERED) * items.height:
+            log.warning(
+                "%s: has only %d of the %d words; the others are estimated too",
+                *(data.place, data.items.height, items.height),
             )
         answers = answers_like(data, items, self._vocabularies.abilities.difficulties)
         carry_over = CARRY_OVER if data.items.height else 0
@@ -94,7 +95,6 @@ def fit(
     `reading` is as for `Choices`.
     """
     require_at_least(1.01, prior_factor=prior_factor)
-    require_at_least(1, prior_total=prior_total)
     require_at_least(0, exponent=exponent or 0)
     if not (prior_total <= MOST_WORDS and prior_factor <= 100 and (exponent or 0) <= 2):
         raise LexageError(
@@ -105,6 +105,8 @@ def fit(
         raise LexageError("diaries are for estimating the total; leave out --total and --exponent")
     data = read(checklists, **reading)
     months, words = _checked_ages(data), data.items.height
+    if prior.is_open and prior_total < words:
+        raise LexageError(f"--prior-total must be at least the list's {words} words")
     diaries = None if diary is None else read_diaries(diary, words)
 
     with one_blas_thread():

@@ -4,15 +4,21 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 import polars as pl
 
 from lexage.cdi.choices import Choices
 from lexage.cdi.sheets import as_text, columns_for, key, open_sheet
 from lexage.errors import LexageError
+from lexage.files.columns import listed
 from lexage.language.normalise import normalise
+from lexage.progress import counted, log
+
+Name = TypeVar("Name")
 
 ITEM_ROLES = ("item_id", "item", "category", "kind")
+FEWEST_AGREEING = 0.2  # of the names, which labs abbreviate
 _SCHEMA = dict.fromkeys(["item_id", "item", "category"], pl.String)
 
 
@@ -62,7 +68,12 @@ class Instrument:
         spellings = [*as_text(sheet.table.cells.select(short)).filter(is_word if short else True)]
         self.rows = {
             numbered: row
-            for names in [*spellings, self.items["item"], self.items["item_id"]]
+            for names in [
+                plain_words(self.items["item"]).fill_null(""),
+                *spellings,
+                self.items["item"],
+                self.items["item_id"],
+            ]
             for row, numbered in enumerate(_numbered(map(spelling, names)))
         }
 
@@ -71,9 +82,23 @@ class Instrument:
         ids = (re.sub(r"^(?=\d+$)", "item", spelling(name)) for name in items["item_id"])
         pairs = zip(_numbered(ids), _numbered(map(spelling, items["item"])), strict=True)
         rows = [self.rows.get(by_id, self.rows.get(by_name)) for by_id, by_name in pairs]
+        # `country` may be a question about the child too, and those come first.
+        rows = [row if nth == 1 else None for row, nth in reversed(_numbered(reversed(rows)))]
         if not (found := [row for row in rows if row is not None]):
             raise LexageError(f"{place}: has none of the words of {self.place}")
-        return self.items[found], [row is not None for row in rows]
+        is_listed = [row is not None for row in rows]
+        named = [
+            spelling(name) for name in items["item"].filter(is_listed) if not re.search(r"\d", name)
+        ]
+        if sum((name, 1) in self.rows for name in named) < FEWEST_AGREEING * len(named):
+            raise LexageError(
+                f"{place}: has the ids of {self.place}, but other words; is it that form?"
+            )
+        if others := items["item"].filter(~pl.Series(is_listed)).to_list():
+            log.info("%s: not words: %s", place, listed(others[:20]) + " …" * (len(others) > 20))
+        if lacking := self.items.height - len(found):
+            log.warning("%s: lacks %s of the instrument", place, counted(lacking, "word"))
+        return self.items[found], is_listed
 
 
 def spelling(name: str) -> str:
@@ -89,8 +114,8 @@ def plain_words(items: pl.Series) -> pl.Series:
     return pl.select(word=pl.when(~word.str.contains(r"\d")).then(word)).to_series()
 
 
-def _numbered(names: Iterable[str]) -> list[tuple[str, int]]:
-    seen: Counter[str] = Counter()
+def _numbered(names: Iterable[Name]) -> list[tuple[Name, int]]:
+    seen: Counter[Name] = Counter()
     numbered = []
     for name in names:
         seen[name] += 1

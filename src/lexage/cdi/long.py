@@ -1,19 +1,37 @@
 """Tables with a row for each checklist and word."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 import polars as pl
 
-from lexage.cdi.checklists import COMPREHENSION, MEASURES, NO, NOT_ASKED, PRODUCTION, Checklists
+from lexage.cdi.checklists import (
+    COMPREHENSION,
+    MEASURES,
+    NO,
+    NOT_ASKED,
+    PRODUCTION,
+    YES,
+    Checklists,
+)
 from lexage.cdi.choices import Choices
-from lexage.cdi.codes import Codes, Mark, measured, no_comprehension, refusal, unknown_code
+from lexage.cdi.codes import (
+    Codes,
+    Mark,
+    is_common,
+    measured,
+    no_comprehension,
+    refusal,
+    unknown_code,
+)
 from lexage.cdi.distinct import distinct
 from lexage.cdi.items import ITEM_ROLES, described_items
 from lexage.cdi.sheets import as_text, columns_for
 from lexage.cdi.visits import chosen_rows, read_visits, visit_columns
 from lexage.errors import LexageError
 from lexage.files.tables import Table
+from lexage.language.normalise import normalise
 from lexage.progress import counted, log
 
 NO_ROW = -2
@@ -35,6 +53,10 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
     about = {role: names[0] for role in ITEM_ROLES if (names := columns_for(role, columns))}
     keys = [about["item_id"]] if "item_id" in about else list(about.values())
     item, firsts = distinct(table.cells.select(keys))
+    # DOG and dog are one word.
+    same, chosen = distinct(as_text(table.cells.select(keys)[firsts]).select(normalise(pl.all())))
+    if len(chosen) < len(firsts):
+        item, firsts = same.take(item), firsts[chosen]
     items, is_word = described_items(table.cells.select(about.values())[firsts])
     if not is_word.all():
         is_kept = is_word.to_numpy()[item]
@@ -49,7 +71,10 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
     answers.ravel()[places] = given
     is_absent = answers == NO_ROW
     if repeats := len(given) - (answers.size - np.count_nonzero(is_absent)):
-        _report_repeats(table, answers.take(places) != given, int(repeats))
+        differs = answers.take(places) != given
+        problems = problems.fill_null(
+            _conflicts(table, visit, item, differs, int(repeats), visits.height)
+        )
     answers[is_absent] = NO if choices.blank == "no" else NOT_ASKED
     visits = visits.with_columns(pl.coalesce("problem", problems))
     return Checklists(table.place, choices.measure, visits, items, answers)
@@ -72,6 +97,8 @@ def _answers(
 ) -> tuple[np.ndarray, pl.Series]:
     """Each row's answer, and each visit's problem."""
     found = {role: columns_for(role, table.cells.columns)[:1] for role in ("answer", *MEASURES)}
+    if not any(found.values()):  # a list of the words that each child knows
+        return np.full(len(visit), YES, np.int8), pl.Series([None] * visits, dtype=pl.String)
     if choices.measure == COMPREHENSION and found[PRODUCTION] and not found["answer"]:
         if not found[COMPREHENSION]:
             raise no_comprehension(table.place)
@@ -86,10 +113,12 @@ def _answers(
     for name, column in zip(names, marks, strict=True):
         rows = np.flatnonzero(column == int(Mark.UNKNOWN))
         faulty, firsts = np.unique(visit[rows], return_index=True)
+        visits_with: Counter[str] = Counter()
         for number, row in zip(faulty.tolist(), rows[firsts].tolist(), strict=True):
-            problems[number] = unknown_code(table.cells[row, name], name)
-            if len(faulty) > 1:
-                raise refusal(table.place, table.lines[row], str(problems[number]))
+            problems[number] = problem = unknown_code(table.cells[row, name], name)
+            visits_with[problem] += 1
+            if is_common(visits_with[problem], visits):
+                raise refusal(table.place, table.lines[row], problem)
     for row in table.overflow.arg_true():
         problems[visit[row]] = "more cells than the header has names"
     understood = marks[1] if len(marks) == 2 else None
@@ -97,10 +126,25 @@ def _answers(
     return answers, pl.Series(problems, dtype=pl.String)
 
 
-def _report_repeats(table: Table, differs: np.ndarray, repeats: int) -> None:
-    if differs.any():
+def _conflicts(
+    table: Table,
+    visit: np.ndarray,
+    item: np.ndarray,
+    differs: np.ndarray,
+    repeats: int,
+    visits: int,
+) -> pl.Series:
+    """The problem of each visit that has two answers for a word. Repeats that agree do no harm."""
+    rows = np.bincount(item)
+    is_faulty = np.bincount(visit[differs], minlength=visits) > 0
+    is_homonym = rows.min() <= visits and rows.max() >= 2 * visits
+    if is_homonym or is_common(int(is_faulty.sum()), visits):
+        row = differs.argmax() if differs.any() else (item == rows.argmax()).argmax()
         raise LexageError(
-            f"{table.place}, line {table.lines[int(differs.argmax())]}: this child has two answers "
-            "for one word at one age; tell homonyms apart by item_id, and visits by a visit column"
+            f"{table.place}, line {table.lines[int(row)]}: this word has two answers for a child "
+            "at one age; tell homonyms apart by item_id, and visits by a visit column"
         )
     log.warning("%s: left out %s", table.place, counted(repeats, "repeated row"))
+    return pl.select(
+        pl.when(pl.Series(is_faulty)).then(pl.lit("two answers for a word"))
+    ).to_series()

@@ -1,12 +1,13 @@
 """Percentile curves for a form: bundled ones, or fitted to a sample."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import polars as pl
 
 from lexage.cdi.checklists import NOT_ASKED, Checklists
 from lexage.cdi.choices import Choices
+from lexage.cdi.codes import is_common
 from lexage.cdi.curves import Curves, fit_curves
 from lexage.cdi.forms import Form, forms_like
 from lexage.cdi.reading import Data, stated_form, usable
@@ -96,11 +97,17 @@ def sample_of(data: Data, choices: Choices, max_score: int | None) -> tuple[Chec
         log.warning(
             "%s: taking %d as the highest possible score; give --max-score", data.place, words
         )
+    return possible(replace(data, visits=with_unanswered(data, words)), words), words
+
+
+def possible(data: Checklists, words: int) -> Checklists:
+    """The usable checklists whose scores a form of that length allows."""
     too_high = pl.when(pl.col("total") > words).then(pl.lit(f"impossible score: over {words}"))
-    visits = with_unanswered(data, words).with_columns(pl.coalesce("problem", too_high))
-    checked = usable(Checklists(data.place, data.measure, visits, data.items, data.answers))
+    checked = usable(
+        replace(data, visits=data.visits.with_columns(pl.coalesce("problem", too_high)))
+    )
     assert isinstance(checked, Checklists)
-    return checked, words
+    return checked
 
 
 def with_unanswered(data: Checklists, words: int) -> pl.DataFrame:
@@ -117,7 +124,7 @@ def with_unanswered(data: Checklists, words: int) -> pl.DataFrame:
 def groups_of(sample: Checklists, by_sex: bool) -> dict[str, Checklists]:
     groups = {ALL: sample}
     if by_sex:
-        require_sexes(sample)
+        with_known_sexes(sample)
         groups |= {sex: sample.rows_where(sample.visits["sex"].eq_missing(sex)) for sex in SEXES}
     for name, group in groups.items():
         if group.visits.height < FEWEST_CHILDREN:
@@ -137,13 +144,17 @@ def totals(sample: Checklists) -> np.ndarray:
     return sample.visits["total"].cast(float).to_numpy()
 
 
-def require_sexes(data: Checklists) -> None:
-    """A child whose sex is blank or other is compared with all children."""
-    given = data.visits["sex"].drop_nulls().unique().sort()
-    if given.is_empty():
+def with_known_sexes(data: Checklists) -> Checklists:
+    """A child whose sex is blank or other is compared with all children. A slip is a problem."""
+    sexes = data.visits["sex"]
+    if sexes.is_null().all():
         raise LexageError(f"{data.place}: --by-sex needs a column named sex")
-    for cell in given.filter(~given.str.contains("(?i)^(?:[FMOXU]|other|unknown|non.?binary)$")):
-        raise LexageError(
-            f"{data.place}: unknown code {cell!r} for sex, and labs differ; give its meaning, "
-            f"such as --code {cell}=female"
-        )
+    is_strange = ~sexes.str.contains("(?i)^(?:[FMOXU]|other|unknown|non.?binary)$")
+    for cell, number in sexes.filter(is_strange).value_counts().sort("sex").iter_rows():
+        if cell.isdecimal() or is_common(number, len(sexes)):
+            raise LexageError(
+                f"{data.place}: unknown code {cell!r} for sex, and labs differ; give "
+                f"--code {cell}=female or --code {cell}=male"
+            )
+    problem = pl.when(is_strange).then(pl.format("unknown sex: {}", "sex"))
+    return replace(data, visits=data.visits.with_columns(pl.coalesce("problem", problem)))

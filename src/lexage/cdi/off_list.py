@@ -111,8 +111,6 @@ def _log_normal(
     centre: float, sd: float, least: int, draws: int, random: np.random.Generator
 ) -> np.ndarray:
     low, high = scipy.special.ndtr((np.log([least, MOST_WORDS]) - centre) / sd)
-    if high - low < 1e-6:
-        raise LexageError(f"--prior-total must be from the list's {least} words to {MOST_WORDS:,}")
     quantiles = (random.permutation(draws) + 0.5) / draws
     logs = centre + sd * scipy.special.ndtri(low + (high - low) * quantiles)
     return np.asarray(np.exp(logs).round().astype(int))

@@ -83,6 +83,8 @@ def growth(
     """
     choices, children = Choices(**reading), None
     if sample is None:
+        if max_score is not None:
+            raise LexageError("--max-score is for a sample of your own")
         language = choices.lang or "en"
         if not forms_like(language, choices.form):
             raise no_such_form(language, choices.form)
@@ -93,7 +95,7 @@ def growth(
     else:
         data, words = sample_of(read(sample, **reading), choices, max_score)
         norms = fitted_norms(groups_of(data, by_sex), words)
-        children = data.visits.select("age", "sex", "total")
+        children, choices.measure = data.visits.select("age", "sex", "total"), data.measure
     log.warning(CAUTION)
     rows = [
         (sex, month, *curves.scores_at(month, np.array(SHOWN)).round(1))

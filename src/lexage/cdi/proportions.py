@@ -11,7 +11,7 @@ from lexage.cdi.choices import Choices
 from lexage.cdi.codes import no_comprehension
 from lexage.cdi.items import ITEM_ROLES, described_items
 from lexage.cdi.sheets import as_text, columns_for, key
-from lexage.cdi.visits import months, visit_columns
+from lexage.cdi.visits import YOUNGEST, months, visit_columns
 from lexage.corpus.conditions import satisfied
 from lexage.errors import LexageError
 from lexage.progress import counted, log
@@ -31,6 +31,11 @@ def read_by_columns(sheet: Sheet, choices: Choices) -> ByAge:
     table, ages = sheet.table, age_columns(sheet.table.cells.columns)
     if {"downloaded", "num item id"} & set(map(key, table.cells.columns)):
         log.warning("%s: Wordbank's site counts a missing answer as no", table.place)
+    if min(ages.values()) < YOUNGEST:
+        raise LexageError(
+            f"{table.place}: its numbered columns are not ages in months; if they are children, "
+            "turn the sheet to give each child a row, with their age"
+        )
     items, is_word = described_items(table.cells)
     sheet = replace(sheet, table=table.rows_where(is_word))
     names = sorted(ages, key=ages.__getitem__)
@@ -41,6 +46,8 @@ def read_by_columns(sheet: Sheet, choices: Choices) -> ByAge:
         log.warning(
             "%s: left out %s with no word or no shares", table.place, counted(dropped, "row")
         )
+    if gaps := int((~is_given[:, has_any]).sum()):
+        log.warning("%s: left out %s with no share", table.place, counted(gaps, "cell"))
     yes, asked = np.nan_to_num(shares[:, has_any]), is_given[:, has_any].astype(float)
     in_order = np.array([ages[name] for name in names])
     return ByAge(table.place, items.filter(has_any), in_order, yes, asked, is_counted=False)

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from lexage.cdi.checklists import MEASURES, NO, NOT_ASKED, YES, ByAge, Checklists
+from lexage.cdi.checklists import COMPREHENSION, MEASURES, NO, NOT_ASKED, YES, ByAge, Checklists
 from lexage.cdi.choices import Choices
-from lexage.cdi.codes import code, refusal
+from lexage.cdi.codes import code, no_comprehension, refusal
 from lexage.cdi.forms import Form, form_of_items
 from lexage.cdi.items import Instrument, names_items
 from lexage.cdi.lab_maps import read_codes, read_fields
@@ -17,6 +17,7 @@ from lexage.cdi.long import read_long
 from lexage.cdi.proportions import age_columns, read_by_columns, read_by_rows
 from lexage.cdi.sheets import columns_for, key, open_sheet
 from lexage.cdi.wide import read_wide
+from lexage.corpus.conditions import satisfied
 from lexage.errors import LexageError
 from lexage.files.columns import listed
 from lexage.files.frames import is_records
@@ -28,6 +29,7 @@ Data = Checklists | ByAge
 Source = TableLike | Data
 Sources = Source | Sequence[Source]
 
+MOST_COLUMNS_OF_A_LIST = 8  # of the words that each child knows, with no column of answers
 FEWEST_TO_SUSPECT = 30  # words: a child may well know all of a shorter list
 
 
@@ -65,8 +67,12 @@ def each(sources: Any) -> list[Any]:
 
 def read_all(source: Source, choices: Choices) -> Data:
     """With the rows that have a problem."""
-    if isinstance(source, Checklists | ByAge):
+    if isinstance(source, ByAge):
         return source
+    if isinstance(source, Checklists):
+        if choices.measure == COMPREHENSION != source.measure:
+            raise LexageError(f"{source.place}: was read for production; give the measure to read")
+        return source.rows_where(satisfied(source.visits, choices.where))
     fields, codes = read_fields(source, choices), read_codes(source, choices)
     given = {
         key(name)
@@ -86,15 +92,21 @@ def read_all(source: Source, choices: Choices) -> Data:
     has_whose = (
         choices.child_column or columns_for("child", columns) or columns_for("visit", columns)
     )
+    is_by_item = not fields and names_items(columns)
+    instrument = None if choices.instrument is None else Instrument(choices)
     data: Data
-    if not fields and names_items(columns) and has_answers:
-        data = read_long(table, codes, choices) if has_whose else read_by_rows(sheet, choices)
-    elif not fields and names_items(columns) and age_columns(columns):
-        data = read_by_columns(sheet, choices)
+    if is_by_item and not has_answers and age_columns(columns):
+        data = _described(read_by_columns(sheet, choices), instrument)
+    elif is_by_item and has_whose and (has_answers or len(columns) <= MOST_COLUMNS_OF_A_LIST):
+        data = _described(read_long(table, codes, choices), instrument)
+    elif is_by_item and has_answers:
+        data = _described(read_by_rows(sheet, choices), instrument)
     else:
-        data = read_wide(table, fields, codes, choices)
-    if choices.instrument is not None and data.items.height:
-        data = _described(data, Instrument(choices))
+        data = read_wide(table, fields, codes, instrument, choices)
+    if choices.measure == COMPREHENSION:
+        form = form_of_items(data.items, choices.lang, choices.form)
+        if form and form.name == "WS":
+            raise no_comprehension(f"{data.place}, as {form}")
     if isinstance(data, ByAge):
         if data.items.is_empty():
             raise LexageError(f"{data.place}: no row has a word, an age and a share")
@@ -123,7 +135,8 @@ def usable(data: Data) -> Data:
     require_one_form(data)
     if data.items.height and not (data.answers == NO).any():
         raise LexageError(
-            f"{data.place}: has only ticks; if a word that is not listed is a no, give --blank no"
+            f"{data.place}: has only ticks; if a word that is not listed is a no, give --blank no, "
+            "or name the code for it, as in --code=-=no"
         )
     return data
 
@@ -145,16 +158,10 @@ def form_of(data: Checklists, choices: Choices) -> Form | None:
     return form_of_items(data.items, *stated_form(data, choices))
 
 
-def _described(data: Data, instrument: Instrument) -> Data:
+def _described(data: Data, instrument: Instrument | None) -> Data:
+    if instrument is None:
+        return data
     items, is_listed = instrument.describe(data.items, data.place)
-    if others := data.items["item"].filter(~pl.Series(is_listed)).to_list():
-        log.info(
-            "%s are no words of the instrument: %s",
-            counted(len(others), "item"),
-            listed(others[:5]),
-        )
-    if lacking := instrument.items.height - items.height:
-        log.warning("%s: lacks %s of the instrument", data.place, counted(lacking, "word"))
     if isinstance(data, ByAge):
         return replace(
             data, items=items, yes=data.yes[:, is_listed], asked=data.asked[:, is_listed]

@@ -14,8 +14,8 @@ from lexage.cdi.norms import (
     bundled_norms,
     fitted_norms,
     groups_of,
-    require_sexes,
     sample_of,
+    with_known_sexes,
     with_unanswered,
 )
 from lexage.cdi.reading import Sources, each, form_of, read, read_all, require_one_form, stated_form
@@ -24,7 +24,9 @@ from lexage.progress import counted, log
 
 COLUMNS = "child visit age sex total percentile norms unanswered status line".split()
 # A row with any other problem keeps its total, and lacks only a percentile.
-_UNCOUNTABLE = "^(?:unknown code|no answers|not completed|opted out|more cells|impossible score)"
+_UNCOUNTABLE = (
+    "^(?:unknown code|no answers|not completed|opted out|more cells|impossible score|two answers)"
+)
 
 
 def score(
@@ -50,6 +52,10 @@ def score(
         }
         sample, words = sample_of(read(norms, **shared), choices, max_score)
         own = fitted_norms(groups_of(sample, by_sex), words)
+    elif max_score is not None:
+        raise LexageError(
+            "--max-score is for your own --norms; the bundled ones are for whole forms"
+        )
     elif choices.form and not forms_like(choices.lang or None, choices.form):
         log.warning("%s", no_such_form(choices.lang, choices.form))
     tables = []
@@ -60,8 +66,8 @@ def score(
                 f"{data.place}: has shares of children, or no child column; it cannot be scored"
             )
         if by_sex:
-            require_sexes(data)
-        table = _scored(data, choices, own, by_sex)
+            data = with_known_sexes(data)
+        table = _scored(data, replace(choices, measure=data.measure), own, by_sex)
         tables.append(table.with_columns(source=pl.lit(data.place)) if len(sources) > 1 else table)
     table = pl.concat(tables, how="diagonal_relaxed")
     if table["percentile"].is_not_null().any():

@@ -72,7 +72,7 @@ def simulate(
 def checked_ages(ages: Sequence[float] | None) -> Floats:
     months = np.unique(np.array(NOTEBOOK_AGES if ages is None else ages, float))
     if not len(months) or not 0 < months[0] <= months[-1] < np.inf:
-        raise LexageError("--ages must be months above 0")
+        raise LexageError("--ages must be months above 0, the youngest first")
     return months
 
 

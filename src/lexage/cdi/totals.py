@@ -17,7 +17,9 @@ def read_totals(table: Table, visits: pl.DataFrame, choices: Choices) -> pl.Data
     name = _score_column(table, choices)
     cells = pl.lit(table.cells[name])
     place = f"{table.place}, column {name!r}"
-    total = pl.lit(parse_numbers(table.cells[name], place, choices.decimal))
+    # A score is whole, so the decimal mark matters only after it.
+    whole = table.cells[name].str.replace(r"[.,]0{1,2}$", "")
+    total = pl.lit(parse_numbers(whole, place, choices.decimal or "."))
     # For forms that ask only about saying, Wordbank copies production into this column.
     is_copy = pl.col("form").str.contains("(?i)^WS") & (choices.measure == COMPREHENSION)
     problem = (
@@ -38,13 +40,13 @@ def _score_column(table: Table, choices: Choices) -> str:
     columns = table.cells.columns
     if choices.score_column is not None:
         return named_column(choices.score_column, columns, table.place, "--score-column")
-    found = columns_for(choices.measure, columns) or columns_for("score", columns)
-    if len(found) == 1:
-        return found[0]
+    found = columns_for(choices.measure, columns)
     if not found and choices.measure == COMPREHENSION and columns_for("production", columns):
         raise no_comprehension(table.place)
     if not found and columns_for(COMPREHENSION, columns):
         raise LexageError(f"{table.place}: has only comprehension; give --measure comprehension")
+    if len(found := found or columns_for("score", columns)) == 1:
+        return found[0]
     raise LexageError(
         f"{table.place}: found no columns of ticks, so which column holds the score? "
         f"Give --score-column, or --words FIRST:LAST: {listed(found or columns[:30])}"

@@ -1,5 +1,6 @@
 """Whose each checklist is, at what age, and whether it can be used."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 import polars as pl
@@ -16,6 +17,7 @@ from lexage.files.numbers import is_missing, parse_numbers
 from lexage.files.tables import Table
 
 MONTHS_IN = {"days": 12 / 365.25, "weeks": 84 / 365.25, "years": 12.0, "yrs": 12.0}
+YEARS = "^(age (in )?)?(years|yrs)$"
 YOUNGEST, OLDEST = 5, 120  # months
 AGES_AGREE_WITHIN = 1.5  # months
 
@@ -34,6 +36,8 @@ def visit_columns(
             raise LexageError(
                 f"{table.place}: which is the {role} column? Give {option}: {listed(found[role])}"
             )
+    if not choices.age_column and (years := [n for n in among if re.search(YEARS, key(n))]):
+        found["years"] = [name for name in years if name not in found["age"]]
     if choices.age_column or not (found["born"] and found["tested"]):
         found["born"] = []
     if not found["age"] and not found["born"]:
@@ -66,7 +70,10 @@ def read_visits(
     def is_marked(role: str, mark: Mark) -> pl.Expr:
         return pl.lit(role in roles and pl.Series(Codes().read(cells(role)) == mark))
 
-    sexes = {cell: codes.sexes.get(code(cell), cell) for cell in cells("sex").drop_nulls().unique()}
+    written = {cell: code(cell) for cell in cells("sex").drop_nulls().unique()}
+    is_spanish = set(written.values()) == {"h", "m"} and "h" not in codes.sexes  # hombre, mujer
+    known = {"h": "M", "m": "F"} if is_spanish else codes.sexes
+    sexes = {cell: known.get(plain, cell) for cell, plain in written.items()}
     visits = pl.DataFrame(
         {role: cells(role) for role in ("child", "visit", "form", "language", "born", "tested")}
     ).with_columns(
@@ -74,7 +81,7 @@ def read_visits(
     )
     stated = dated = pl.lit(None, pl.Float64)
     if "age" in roles:
-        stated = pl.lit(months(table.cells[roles["age"]], table.place, choices.decimal))
+        stated = pl.lit(months(_with_years(table, roles), table.place, choices.decimal))
     if "born" in roles:
         born, tested = (table.cells[roles[role]].to_list() for role in ("born", "tested"))
         from_dates = completed_months(born, tested, choices.date_order, table.place)
@@ -97,11 +104,20 @@ def read_visits(
     )  # fmt: skip
     return visits.select(
         "child",
-        pl.coalesce("visit", "tested"),
+        pl.coalesce("visit", "tested").str.replace(r"[ T]00:00:00(\.0+)?$", ""),
         *("sex", "form", "language", "line"),
         age=age,
         problem=problem,
     )
+
+
+def _with_years(table: Table, roles: Mapping[str, str]) -> pl.Series:
+    """Whole years beside months under 12 are two parts of one age."""
+    ages = table.cells[roles["age"]]
+    if "years" not in roles or (ages.cast(pl.Float64, strict=False) >= 12).any():
+        return ages
+    years = table.cells[roles["years"]]
+    return (years + ";" + ages).alias(ages.name) if years.str.contains(r"^\d?$").all() else ages
 
 
 def months(cells: pl.Series, place: str, decimal: str | None) -> pl.Series:

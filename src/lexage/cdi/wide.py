@@ -3,14 +3,15 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
 
 from lexage.cdi.checklists import COMPREHENSION, Answers, Checklists
 from lexage.cdi.choices import Choices
-from lexage.cdi.codes import Codes, Mark, code, measured, refusal, unknown_code
-from lexage.cdi.items import item_table
+from lexage.cdi.codes import Codes, Mark, code, is_common, measured, refusal, unknown_code
+from lexage.cdi.items import Instrument, item_table
 from lexage.cdi.lab_maps import Fields
 from lexage.cdi.sheets import as_text
 from lexage.cdi.totals import read_totals
@@ -21,9 +22,7 @@ from lexage.files.columns import listed
 from lexage.files.tables import Table
 from lexage.progress import counted, log
 
-# A code that this share of the rows have is the file's own, and not a slip in one of them.
-COMMON_CODE = 0.1
-WORDS_AND_ROLES = "child baby kid infant name wave date dot doe alter eta mes".split()
+WORDS_AND_ROLES = "child baby kid infant name date dot doe alter eta mes".split()
 _UNDERSTANDS = re.compile(r"(.+?)[ ._-]?(?:u|understands)", re.IGNORECASE)
 _PRODUCES = re.compile(r"(.+?)[ ._-]?(?:p|produces|says)", re.IGNORECASE)
 
@@ -37,9 +36,21 @@ class _Words:
     understood: list[str] | None = None
     has_suffixed_codes: bool = False
 
+    def on(self, instrument: Instrument, place: str) -> "_Words":
+        items, is_listed = instrument.describe(self.items, place)
+        understood = self.understood and list(compress(self.understood, is_listed))
+        columns = list(compress(self.columns, is_listed))
+        return _Words(items, columns, understood, self.has_suffixed_codes)
 
-def read_wide(table: Table, fields: Fields | None, codes: Codes, choices: Choices) -> Checklists:
-    table = replace(table, cells=as_text(table.cells))
+
+def read_wide(
+    table: Table,
+    fields: Fields | None,
+    codes: Codes,
+    instrument: Instrument | None,
+    choices: Choices,
+) -> Checklists:
+    table = _without_sums(replace(table, cells=as_text(table.cells)))
     if fields:
         by_code = {code(name): name for name in reversed(table.cells.columns)}
         words = _mapped_words(fields, by_code, codes, table.place)
@@ -50,6 +61,8 @@ def read_wide(table: Table, fields: Fields | None, codes: Codes, choices: Choice
         roles = visit_columns(table, _about_visits(table, is_like), choices)
         named = [] if choices.score_column else word_columns(table, roles, is_like, choices)
         words = _paired(named) or _Words(item_table([_own_name(n) for n in named]), named)
+    if instrument and words.columns:
+        words = words.on(instrument, table.place)
     table = table.rows_where(chosen_rows(table, roles, choices))
     visits = read_visits(table, roles, codes, choices)
     if not words.columns:
@@ -72,17 +85,28 @@ def read_wide(table: Table, fields: Fields | None, codes: Codes, choices: Choice
     return Checklists(table.place, choices.measure, visits, words.items, answers)
 
 
+def _without_sums(table: Table) -> Table:
+    is_sum = table.cells.to_series().str.contains(
+        r"(?i)^(?:(?:grand )?totals?|sum|mean|average):?$"
+    )
+    if is_sum.any():
+        log.warning("%s: left out %s of totals", table.place, counted(int(is_sum.sum()), "row"))
+    return table.rows_where(~is_sum)
+
+
 def _about_visits(table: Table, is_like: dict[str, bool]) -> list[str]:
     """`child` and `baby` are words on the form too, and there they hold answers."""
-    first, *others = table.cells.columns
 
     def holds_answers(name: str) -> bool:
         cells = table.cells[name]
-        return is_like[name] or bool(
-            (cells.str.len_chars() < 2).all() and 2 * cells.n_unique() < len(cells)
-        )
+        if name == table.cells.columns[0]:
+            return bool(
+                cells.is_in(["0", "1", "", "x"]).all() and 1 < cells.n_unique() < len(cells)
+            )
+        is_coded = (cells.str.len_chars() < 2).all() and 2 * cells.n_unique() < len(cells)
+        return is_like[name] or bool(is_coded)
 
-    return [first, *(n for n in others if not (code(n) in WORDS_AND_ROLES and holds_answers(n)))]
+    return [n for n in table.cells.columns if not (code(n) in WORDS_AND_ROLES and holds_answers(n))]
 
 
 def _own_name(column: str) -> str:
@@ -137,6 +161,6 @@ def _unknown_codes(table: Table, columns: list[str], marks: Answers) -> pl.Serie
         problems[row] = unknown_code(cells[names[0]], names[0])
         for cell, name in {code(cells[name]): name for name in reversed(names)}.items():
             rows_with[cell] += 1
-            if rows_with[cell] >= max(2, COMMON_CODE * len(marks)):
+            if is_common(rows_with[cell], len(marks)):
                 raise refusal(table.place, table.lines[row], unknown_code(cells[name], name))
     return pl.Series(problems, dtype=pl.String)

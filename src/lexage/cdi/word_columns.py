@@ -14,12 +14,17 @@ from lexage.files.columns import listed, named_column
 from lexage.files.tables import Table
 from lexage.progress import counted, log
 
-# Questions about the child, whose answers may look like ticks.
+_SUMS_AND_NOTES = re.compile(
+    r"(.* )?((sub)?totals?|score|percentile|notes?|comments?|remarks?)( .*)?|column \d+"
+    r"|sounds|animals|vehicles|toys|clothing|household|places|pronouns|quantifiers|locations"
+    r"|food (and )?drink|body parts|furniture (and )?rooms|games (and )?routines|\w+ (words|verbs)"
+)
+# Questions about the child, whose answers may look like ticks. Among the words, they are words.
 _BACKGROUND = re.compile(
-    r"(.* )?(totals?|sum|score|percentile|notes?|comments?|remarks?|norming|\w*lingual|preterm"
-    r"|premature|gestation\w*|birth|first ?born|siblings?|twins?|ses|income|education|ethnicity"
-    r"|race|daycare|consent\w*|exclu\w+|inclu\w+|group|condition|cohort|site|lab|id|diagnos\w+"
-    r"|developing|zygosity|born|exposures|conditions|combin\w+)( .*)?|column \d+|(is|has) \w.*"
+    r"(.* )?(sum|norming|\w*lingual|preterm|premature|gestation\w*|birth|first ?born|siblings?"
+    r"|twins?|ses|income|education|college|ethnicity|race|daycare|consent\w*|exclu\w+|inclu\w+"
+    r"|group|conditions?|cohort|site|lab|id|diagnos\w+|developing|zygosity|born|exposures"
+    r"|combin\w+|(fe)?male|hearing|infections?|asd|autism|boolean)( .*)?|(is|has) \w.*"
 )
 FEW_CODES = 3
 
@@ -41,7 +46,7 @@ def word_columns(
         return columns[first : last + 1]
     free = [name for name in columns if name not in roles.values()]
     if choices.instrument is not None:
-        return [name for name in free if is_like[name] or _has_few_codes(table, name)]
+        return free if any(is_like[name] for name in free) else []
     # A bundled form's words are followed by its questions on grammar or gestures.
     if span := next(filter(None, (form.span(columns) for form in bundled_forms())), None):
         return columns[span]
@@ -54,19 +59,18 @@ def word_columns(
     totals = [
         n for role in ("production", "comprehension", "score") for n in columns_for(role, free)
     ]
-    named = [n for n in free if n not in totals and not _BACKGROUND.fullmatch(_plain_key(n))]
-    like = [place for place, name in enumerate(named) if is_like[name]]
-    if totals and _are_too_few(table, totals, len(like)):
+    named = [n for n in free if n not in totals and not _SUMS_AND_NOTES.fullmatch(_plain_key(n))]
+    plain = [name for name in named if not _BACKGROUND.fullmatch(_plain_key(name))]
+    like = [named.index(n) for n in plain if is_like[n] or _has_few_numbers(table, n)]
+    if not like or (totals and _are_too_few(table, totals, len(like))):
         return []
     # A column among the words that has a few strange codes is a word, and is refused for them.
-    between = named[like[0] : like[-1] + 1] if like else named
-    words = [name for name in between if is_like[name] or _has_few_codes(table, name)]
-    words += [name for name in named if name not in between and _has_few_numbers(table, name)]
+    between = named[like[0] : like[-1] + 1]
+    words = [n for n in between if is_like[n] or (n in plain and _has_few_codes(table, n))]
     if others := [name for name in free if name not in words and not name.startswith("column ")]:
         log.info("%s: not words: %s", table.place, listed(others[:20]) + " …" * (len(others) > 20))
-    if words:
-        log.info("%s, from %r to %r", counted(len(words), "word"), words[0], words[-1])
-    return [name for name in named if name in set(words)]
+    log.info("%s, from %r to %r", counted(len(words), "word"), words[0], words[-1])
+    return words
 
 
 def _ends(span: str) -> list[str]:

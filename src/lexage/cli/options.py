@@ -73,7 +73,7 @@ OnlyWords = Annotated[
 Metadata = Annotated[
     Path | None, Option(metavar="FILE", help="A sheet with a row per book or author.")
 ]
-Seed = Annotated[int, Option(help="The same seed gives the same result.")]
+Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
 ModelLang = Annotated[
     str | None, Option(help="Such as it or de. Otherwise the saved model's, or en.")

@@ -38,4 +38,9 @@ def as_frame(value: Any) -> pl.DataFrame | None:
     if any(value.index.names):
         value = value.reset_index()
     cells = value.astype(object).where(value.notna(), None)
-    return pl.DataFrame({str(name): cells[name].tolist() for name in cells.columns}, strict=False)
+    columns: dict[str, Any] = {}
+    for place, name in enumerate(map(str, cells.columns)):
+        columns[f"{name} (column {place + 1})" if name in columns else name] = cells.iloc[
+            :, place
+        ].tolist()
+    return pl.DataFrame(columns, strict=False)

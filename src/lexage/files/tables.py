@@ -130,9 +130,7 @@ def _table(whole: _Grid, place: str, word_column: str | None, is_header: IsHeade
         raise LexageError(f"{place}: is empty")
     grid, kept = grid.filter(filled), filled.arg_true()
 
-    top = enumerate(grid.head(HEADER_WITHIN).iter_rows()) if is_header else ()
-    known = next(([i] for i, row in top if is_header and is_header(list(row))), None)
-    header = known or _header_rows(grid, word_column)
+    header = (is_header and _known_header(grid, is_header)) or _header_rows(grid, word_column)
     names = _column_names([grid.row(i) for i in header], grid.width)
     start = header[-1] + 1 if header else 0
     named = whole.widths[kept[header[-1]]] if header else grid.width
@@ -174,6 +172,13 @@ def _numbers_raters(row: Sequence[str]) -> bool:
     numbers = [int(cell) for cell in row[1:] if cell.isdecimal()]
     is_rising = len(numbers) == len(row) - 1 > 2 and numbers == sorted(set(numbers))
     return is_rising and name_key(row[0]) in ["", *WORD_NAMES]
+
+
+def _known_header(grid: pl.DataFrame, is_header: IsHeader) -> list[int]:
+    """A title may have a column's name in it too, but has fewer cells."""
+    rows = enumerate(grid.head(HEADER_WITHIN).iter_rows())
+    filled = {i: sum(map(bool, row)) for i, row in rows if is_header(list(row))}
+    return [i for i in filled if 3 * filled[i] > 2 * max(filled.values())][:1]
 
 
 def _header_rows(grid: pl.DataFrame, word_column: str | None) -> list[int]:

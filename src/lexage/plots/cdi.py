@@ -12,6 +12,7 @@ from lexage.cdi.percentiles import SHOWN, Growth
 from lexage.plots.figures import BLUE, ORANGE, panels
 
 TITLES = {ALL: "All children", "F": "Girls", "M": "Boys"}
+MOST_NAMED = 30
 LABEL_GAP = 0.035  # of the axis
 
 
@@ -78,6 +79,8 @@ def word_ages(table: pl.DataFrame) -> Figure:
     inside, outside = rows.filter(pl.col("bound").is_null()), rows.drop_nulls("bound")
     axes.scatter(inside["age"], inside["y"], 14, BLUE, label="within the ages observed")
     axes.scatter(outside["age"], outside["y"], 14, "none", edgecolors=ORANGE, label="extrapolated")
+    for item, age, y in rows["item", "age", "y"].rows() if rows.height <= MOST_NAMED else ():
+        axes.annotate(f" {item}", (age, y), fontsize=8, parse_math=False)
     axes.set_yticks(range(len(names)), names, fontsize=9, parse_math=False)
     axes.invert_yaxis()
     axes.set(xlabel="age in months", title="When each word is learned")
