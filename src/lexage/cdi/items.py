@@ -102,8 +102,8 @@ class Instrument:
 
 
 def spelling(name: str) -> str:
-    """`baa baa`, `baa_baa` and `BAABAA` are one."""
-    return key(name).replace(" ", "")
+    """`baa baa`, `baa_baa` and `BAABAA` are one. Web-CDI calls `country` `country_word`."""
+    return key(name).removesuffix(" word").replace(" ", "")
 
 
 def plain_words(items: pl.Series) -> pl.Series:

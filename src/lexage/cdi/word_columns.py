@@ -45,11 +45,11 @@ def word_columns(
         first, last = sorted(map(columns.index, ends))
         return columns[first : last + 1]
     free = [name for name in columns if name not in roles.values()]
-    if choices.instrument is not None:
-        return free if any(is_like[name] for name in free) else []
     # A bundled form's words are followed by its questions on grammar or gestures.
     if span := next(filter(None, (form.span(columns) for form in bundled_forms())), None):
         return columns[span]
+    if choices.instrument is not None:
+        return free if any(is_like[name] for name in free) else []
     if {"study name", "administration id"} <= set(map(key, columns)):
         raise LexageError(
             f"{table.place}: which columns of this Web-CDI form are words? Give its --instrument, "
