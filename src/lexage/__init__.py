@@ -73,6 +73,9 @@ if TYPE_CHECKING:
     from lexage.spaces.space import Space as Space
     from lexage.spaces.space import StageModel as StageModel
     from lexage.spaces.word2vec import Word2Vec as Word2Vec
+    from lexage.stimuli.design import Design as Design
+    from lexage.stimuli.match import Stimuli as Stimuli
+    from lexage.stimuli.match import match as match
     from lexage.web.pages import report as report
 
 __version__ = "0.1.0"
@@ -118,6 +121,8 @@ _NAMES = {
     "spaces.meaning": "neighbours text_vectors",
     "spaces.space": "Space StageModel",
     "spaces.word2vec": "Word2Vec",
+    "stimuli.design": "Design",
+    "stimuli.match": "Stimuli match",
     "web.pages": "report",
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names.split()}

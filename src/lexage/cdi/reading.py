@@ -20,7 +20,7 @@ from lexage.cdi.wide import read_wide
 from lexage.corpus.conditions import satisfied
 from lexage.errors import LexageError
 from lexage.files.columns import listed
-from lexage.files.frames import is_records
+from lexage.files.frames import each_table
 from lexage.progress import counted, log
 from lexage.ratings.tasks import TableLike
 
@@ -58,11 +58,9 @@ def read_each_form(sources: Sources, choices: Choices) -> list[Data]:
 
 
 def each(sources: Any) -> list[Any]:
-    is_rows = is_records(sources) and not any(isinstance(c, list) for c in sources[0].values())
-    is_several = isinstance(sources, list | tuple) and not is_rows
-    if is_several and not sources:
+    if not (several := each_table(sources)):
         raise LexageError("give a file of checklists")
-    return list(sources) if is_several else [sources]
+    return several
 
 
 def read_all(source: Source, choices: Choices) -> Data:

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option, Typer
 
 import lexage
-from lexage.cli import analyse, cdi, commands, experience, grade, memory, space, texts
+from lexage.cli import analyse, cdi, commands, experience, grade, match, memory, space, texts
 from lexage.cli.options import with_groups
 from lexage.errors import LexageError
 from lexage.progress import log
@@ -35,6 +35,7 @@ app = _app(
         texts.score,
         texts.hard,
         texts.serve,
+        match.match,
         commands.fit,
         commands.evaluate,
         commands.ratings,

@@ -217,13 +217,16 @@ class Report(Output):
 
     def show_and_draw(self, table: "pl.DataFrame", figure: str, result: object = None) -> None:
         """`figure` is a function in `lexage.plots`, of the `result` or else of the table."""
+        self.draw(figure, table if result is None else result)
+        self.show(table)
+
+    def draw(self, figure: str, result: object) -> None:
         if self.plot:
             from lexage.plots.figures import save
 
             module, _, name = figure.rpartition(".")
             draw = getattr(import_module(f"lexage.plots.{module or 'figures'}"), name)
-            save(draw(table if result is None else result), self.plot)
-        self.show(table)
+            save(draw(result), self.plot)
 
 
 def protect_inputs(given: dict[str, Any]) -> None:

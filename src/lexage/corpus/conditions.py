@@ -2,7 +2,7 @@
 
 import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import polars as pl
 
@@ -27,6 +27,8 @@ def labels(cells: pl.Series) -> pl.Series:
 
 def numbers(cells: pl.Series) -> pl.Series:
     """A column of metadata that should hold numbers. Blanks are null."""
+    if cells.dtype.is_numeric():
+        return cells.cast(pl.Float64).fill_nan(None)
     text = labels(cells)
     parsed = parse_numbers(text.fill_null(""), f"column {cells.name!r}")
     for cell in cells.filter(parsed.is_null() & text.is_not_null()).head(1):
@@ -38,19 +40,35 @@ def numbers(cells: pl.Series) -> pl.Series:
 
 def satisfied(table: pl.DataFrame, conditions: Conditions) -> pl.Series:
     """Whether each row meets all the conditions. A row whose cell is empty meets none."""
-    given = [conditions] if isinstance(conditions, str) else list(conditions or ())
-    holds = pl.repeat(True, table.height, eager=True)
-    for clause in (clause for text in given for clause in _JOINT.split(text)):
+    given, holds = _clauses(conditions), pl.repeat(True, table.height, eager=True)
+    for clause in given:
         holds &= _clause(table, clause).fill_null(False)
     if not holds.any():
         raise LexageError(f"nothing meets the condition {', '.join(given)}")
     return holds
 
 
-def _clause(table: pl.DataFrame, clause: str) -> pl.Series:
+def renamed(conditions: Conditions, rename: Callable[[str], str]) -> tuple[list[str], list[str]]:
+    """The clauses with their columns renamed, and those columns."""
+    parts = [
+        (rename(name), sign + value) for name, sign, value in map(_parts, _clauses(conditions))
+    ]
+    return [name + rest for name, rest in parts], [name for name, _ in parts]
+
+
+def _clauses(conditions: Conditions) -> list[str]:
+    given = [conditions] if isinstance(conditions, str) else conditions or ()
+    return [clause.strip() for text in given for clause in _JOINT.split(text)]
+
+
+def _parts(clause: str) -> tuple[str, ...]:
     if not (parts := _CLAUSE.fullmatch(clause)):
         raise LexageError(f"{clause!r} is not a condition such as country=UK or birth_year<1850")
-    name, sign, value = parts.groups()
+    return parts.groups()
+
+
+def _clause(table: pl.DataFrame, clause: str) -> pl.Series:
+    name, sign, value = _parts(clause)
     cells = table[named_column(name, table.columns, "the metadata", "a condition's column")]
     wanted = labels(pl.Series([part.strip(" \"'") for part in value.split("|")]))
     is_numeric = pl.select(is_number(pl.lit(wanted)).all(ignore_nulls=False)).item()

@@ -25,6 +25,12 @@ def as_table(value: Any) -> pl.DataFrame | None:
     raise LexageError(f"give a file, a frame, or a list of rows as dicts, not {value!r:.60}")
 
 
+def each_table(given: Any) -> list[Any]:
+    """One table or file, or a list of them, as a list. A list of rows is one table."""
+    is_rows = is_records(given) and not any(isinstance(c, list) for c in given[0].values())
+    return list(given) if isinstance(given, list | tuple) and not is_rows else [given]
+
+
 def is_records(value: Any) -> bool:
     return isinstance(value, list | tuple) and all(isinstance(row, Mapping) for row in value or [0])
 

@@ -2,9 +2,10 @@
 
 import shutil
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import polars as pl
 import polars.selectors as cs
@@ -36,10 +37,11 @@ def write_table(
         return
     by_suffix = SUFFIX_FORMATS.get(out.suffix.lower(), "csv")
     form = by_suffix if form is None or by_suffix in BINARY_FORMATS else form
+    if form == "xlsx":
+        write_workbook({"Sheet1": whole(map(_flat, parts))}, out)
+        return
     with replacing(out) as temporary:
-        if form == "xlsx":
-            _write_workbook(whole(map(_flat, parts)), temporary)
-        elif form == "parquet":
+        if form == "parquet":
             _write_parquet(parts, temporary)
         else:
             with temporary.open("w", encoding="utf-8") as stream:
@@ -167,9 +169,16 @@ def _aligned(cells: pl.DataFrame, to_right: list[bool]) -> pl.Series:
     return lines.to_series()
 
 
-def _write_workbook(table: pl.DataFrame, path: Path) -> None:
+def write_workbook(sheets: Mapping[str, pl.DataFrame], out: Path) -> None:
     from xlsxwriter import Workbook
 
+    options = {"strings_to_formulas": False, "strings_to_urls": False}
+    with replacing(out) as temporary, Workbook(temporary, options) as book:
+        for name, table in sheets.items():
+            _fill(book.add_worksheet(name), table)
+
+
+def _fill(sheet: Any, table: pl.DataFrame) -> None:
     longest = max(
         (
             column.str.len_chars().fill_null(0).to_numpy().max(initial=0)
@@ -183,9 +192,7 @@ def _write_workbook(table: pl.DataFrame, path: Path) -> None:
             "cell; write CSV or Parquet"
         )
     table = table.with_columns(cs.temporal().cast(pl.String), cs.binary().bin.encode("base64"))
-    with Workbook(path, {"strings_to_formulas": False, "strings_to_urls": False}) as book:
-        sheet = book.add_worksheet()
-        for number, row in enumerate([table.columns, *table.rows()]):
-            for column, cell in enumerate(row):
-                # `write` would take `{=A1}` for a formula, whatever the options.
-                (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)
+    for number, row in enumerate([table.columns, *table.rows()]):
+        for column, cell in enumerate(row):
+            # `write` would take `{=A1}` for a formula, whatever the options.
+            (sheet.write_string if isinstance(cell, str) else sheet.write)(number, column, cell)

@@ -1,0 +1,1 @@
+"""Matched word lists for experiments."""
