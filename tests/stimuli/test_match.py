@@ -96,6 +96,7 @@ def test_a_factorial_design_from_a_file(cli, write, tmp_path):
     assert not {"dog", "snow"} & set(table["word"])
     assert balance.filter(variable="old20")["difference"].abs().max() < 0.1
     assert (tmp_path / "s.png").stat().st_size > 5000
+    assert "pos" not in done.err.splitlines()[1] and "split: age" in done.err.splitlines()[1]
     assert lexage.match(design, n=3).wide.height == 3
     assert "also an input" in cli("match", design, "--out", design.with_name("used.txt")).err
 

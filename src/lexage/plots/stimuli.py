@@ -18,10 +18,7 @@ MOST_LINES = 200
 def balance(stimuli: Stimuli) -> Figure:
     """Each word is a dot, and a faint line joins a set's words. A bar marks the mean."""
     conditions = stimuli.table["condition"].unique(maintain_order=True).to_list()
-    rows = stimuli.balance.filter(pl.col("role") != "free")
-    rows = rows if rows.height else stimuli.balance
-    rows = rows.with_columns(name=pl.col("variable").str.replace("=.*", ""))
-    variables = [part for part in rows.partition_by("name") if part["name"][0] in stimuli.table]
+    variables = [row for row in stimuli.differences.rows() if row[0] in stimuli.table]
     across, down = min(COLUMNS, len(variables) or 1), ceil(len(variables) / COLUMNS) or 1
     size = (
         1 + 0.08 * max(map(len, conditions)) + 3.3 * across,
@@ -30,14 +27,13 @@ def balance(stimuli: Stimuli) -> Figure:
     figure, grid = panels(down, across, size, sharey=True)
     for axes in grid.flat[len(variables) :]:
         axes.set_visible(False)
-    for axes, summary in zip(grid.flat, variables, strict=False):
-        name, role = summary["name", "role"].row(0)
+    for axes, (name, role, largest) in zip(grid.flat, variables, strict=False):
+        summary = stimuli.balance.filter(pl.col("variable").str.replace("=.*", "") == name)
         if (values := stimuli.table[name]).dtype.is_numeric():
             _dots(axes, values, summary["mean"], ORANGE if role == "split" else BLUE)
         else:
             _shares(axes, summary)
-        largest = summary["difference"].abs().max()
-        note = "" if largest is None else f", largest |d| = {largest!s:.4}"
+        note = "" if largest is None else f", largest |d| = {largest:.2f}"
         axes.set_title(f"{name} ({role}{note})", fontsize=10, parse_math=False)
         axes.set_yticks(range(len(conditions)), conditions, parse_math=False)
         axes.set_ylim(len(conditions) - 0.5, -0.5)

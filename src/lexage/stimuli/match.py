@@ -54,17 +54,24 @@ class Stimuli:
         return self.table.select("set").unique(maintain_order=True).with_columns(columns)
 
     @property
-    def summary(self) -> str:
-        """The largest standardised difference in each variable, and what to cite."""
-        largest = (
-            self.balance.drop_nulls("difference")
-            .group_by("role", pl.col("variable").str.replace("=.*", ""), maintain_order=True)
-            .agg(pl.col("difference").abs().max())
+    def differences(self) -> pl.DataFrame:
+        """Each `variable`'s `role` and `largest` standardised difference, in size.
+
+        It is empty where some condition's has no value, as when a split is by category.
+        """
+        size = pl.col("difference").filter(pl.col("condition") != pl.first("condition")).abs()
+        by_name = self.balance.group_by(
+            pl.col("variable").str.replace("=.*", ""), "role", maintain_order=True
         )
+        return by_name.agg(largest=pl.when(size.null_count() == 0).then(size.max()))
+
+    @property
+    def summary(self) -> str:
+        """Those differences, and what to cite."""
         lines = [
             f"largest standardised differences, {rows['role'][0]}: "
-            + ", ".join(f"{name} {difference:.2f}" for _, name, difference in rows.iter_rows())
-            for rows in largest.partition_by("role")
+            + ", ".join(f"{name} {largest:.2f}" for name, _, largest in rows.iter_rows())
+            for rows in self.differences.drop_nulls().partition_by("role")
         ]
         return "\n".join([*lines, *(f"{name}: {source}" for name, source in self.sources.rows())])
 
