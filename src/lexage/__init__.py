@@ -62,6 +62,7 @@ if TYPE_CHECKING:
     from lexage.reading.score import score as score
     from lexage.reading.score import score_batches as score_batches
     from lexage.reading.texts import read_texts as read_texts
+    from lexage.scheduler import cluster as cluster
     from lexage.spaces.beagle import Beagle as Beagle
     from lexage.spaces.build import add_spaces as add_spaces
     from lexage.spaces.build import train_space as train_space
@@ -114,6 +115,7 @@ _NAMES = {
     "reading.hard": "hard_batches hard_words",
     "reading.score": "score score_batches",
     "reading.texts": "read_texts",
+    "scheduler": "cluster",
     "spaces.beagle": "Beagle",
     "spaces.build": "add_spaces train_space",
     "spaces.lda": "LDA",

@@ -28,6 +28,7 @@ class Comparing(shared.Testing):
     features: shared.Features = None
 
 
+@shared.on_cluster
 def reliability(again: Retraining, report: Report, workers: shared.Workers = None) -> None:
     """Each feature's agreement between two halves of the corpus (Table 3). Retrains."""
     report.show_and_draw(lexage.reliability(workers=workers, **again.options), "reliability")
@@ -56,6 +57,7 @@ def importance(
     report.show_and_draw(table, "importance")
 
 
+@shared.on_cluster
 def ablation(
     ratings: shared.RatingsFile,
     testing: shared.Testing,
@@ -75,6 +77,7 @@ def _compare(
     report.show_and_draw(lexage.compare(ratings, setting, values, **options), "accuracy")
 
 
+@shared.on_cluster
 def order(
     ratings: shared.RatingsFile,
     again: Retraining,
@@ -89,6 +92,7 @@ def order(
     _compare(ratings, "order", order, report, again, comparing)
 
 
+@shared.on_cluster
 def growth(
     ratings: shared.RatingsFile, again: Retraining, comparing: Comparing, report: Report
 ) -> None:
@@ -96,6 +100,7 @@ def growth(
     _compare(ratings, "growth", ["linear", "exponential"], report, again, comparing)
 
 
+@shared.on_cluster
 def size(
     ratings: shared.RatingsFile,
     again: Retraining,
@@ -111,6 +116,7 @@ def size(
     _compare(ratings, "dimensions", sizes, report, again, comparing)
 
 
+@shared.on_cluster
 def baselines(
     ratings: shared.RatingsFile,
     again: Retraining,
@@ -130,6 +136,7 @@ def indices(output: shared.Output, exposure: shared.ExposureFolder = None) -> No
     output.show(lexage.indices(exposure))
 
 
+@shared.on_cluster
 def predictions(
     ratings: shared.RatingsFile,
     testing: shared.Testing,
@@ -146,6 +153,7 @@ def predictions(
     report.show_and_draw(table, "predictions")
 
 
+@shared.on_cluster
 def learning(
     ratings: shared.RatingsFile,
     testing: shared.Testing,

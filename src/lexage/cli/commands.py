@@ -11,6 +11,7 @@ from lexage.errors import LexageError
 from lexage.progress import counted, log
 
 
+@shared.on_cluster
 def train(
     corpus: shared.CorpusPaths,
     out: shared.ModelOut,
@@ -50,6 +51,7 @@ def train(
     )
 
 
+@shared.on_cluster
 def evaluate(
     ratings: shared.RatingsFile,
     testing: shared.Testing,
@@ -74,6 +76,7 @@ def evaluate(
     )
 
 
+@shared.on_cluster
 def fit(
     out: shared.ModelOut,
     reading: shared.Reading,

@@ -31,6 +31,7 @@ class Norms(shared.Sheet):
     workers: shared.Workers = None
 
 
+@shared.on_cluster
 def count(
     out: shared.ModelOut,
     reading: shared.CorpusReading,
@@ -159,6 +160,7 @@ class Searching(shared.Group):
     phase_steps: Annotated[int, Option(help="Sections chosen in each phase.")] = 20
 
 
+@shared.on_cluster
 def optimize(
     folder: Folder,
     ratings: Annotated[Path, Argument(metavar="RATINGS", help="A FILE or FILE:COLUMN.")],

@@ -75,6 +75,10 @@ Metadata = Annotated[
 ]
 Seed = Annotated[int, Option(min=0, help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Option(help="Cores to use. All, if not given.")]
+Scheduler = Annotated[
+    str | None,
+    Option(metavar="ADDRESS", help="Run the long tasks on this Dask scheduler's workers."),
+]
 ModelLang = Annotated[
     str | None, Option(help="Such as it or de. Otherwise the saved model's, or en.")
 ]
@@ -261,6 +265,24 @@ def _holds(source: Path, file: Path) -> bool:
         match.samefile(file) or (match.resolve() in file.resolve().parents and not is_ours(match))
         for match in matches
     )
+
+
+def on_cluster(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command `--scheduler`."""
+
+    @wraps(command)
+    def scheduled(scheduler: str | None, **given: Any) -> None:
+        from lexage.scheduler import cluster
+
+        with cluster(scheduler):
+            command(**given)
+
+    added = inspect.Parameter(
+        "scheduler", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Scheduler
+    )
+    own = inspect.signature(command)
+    scheduled.__signature__ = own.replace(parameters=[*own.parameters.values(), added])  # type: ignore[attr-defined]
+    return scheduled
 
 
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:

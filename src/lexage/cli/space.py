@@ -37,6 +37,7 @@ def _train(model: str, corpus: list[Path], out: Path, training: Training, **own:
     log.info("saved %s: %s", out, space)
 
 
+@shared.on_cluster
 def lsa(
     corpus: shared.CorpusPaths,
     out: shared.ModelOut,
@@ -51,6 +52,7 @@ def lsa(
     _train("lsa", **locals())
 
 
+@shared.on_cluster
 def beagle(
     corpus: shared.CorpusPaths,
     out: shared.ModelOut,
@@ -75,6 +77,7 @@ def beagle(
     _train("beagle", **locals())
 
 
+@shared.on_cluster
 def word2vec(
     corpus: shared.CorpusPaths,
     out: shared.ModelOut,

@@ -1,6 +1,9 @@
 """The order in which passages are met, and how many have been met by each stage."""
 
 from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -44,6 +47,11 @@ class Stage:
     view: View
     type_counts: NDArray[np.int64]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another machine opens the corpus from the shared disk, and is not sent it."""
+        corpus = self.corpus.saved.path.resolve(), self.corpus.fingerprint
+        return _reopened, (corpus, self.passages, self.view, self.type_counts)
+
     @property
     def words(self) -> int:
         """Running words of every kind, whether or not the view shows them."""
@@ -63,6 +71,17 @@ class Stage:
         rows = np.full(len(self.view.terms) + 1, -1, np.int32)  # the last is for hidden types
         rows[terms] = np.arange(len(terms))
         return rows[self.view.term_of_type]
+
+
+def _reopened(corpus: tuple[Path, str], *parts: Any) -> Stage:
+    return Stage(_shared_corpus(*corpus), *parts)
+
+
+@lru_cache(1)
+def _shared_corpus(folder: Path, fingerprint: str) -> Corpus:
+    if not folder.is_dir() or (corpus := Corpus.load(folder)).fingerprint != fingerprint:
+        raise LexageError(f"{folder}: a worker cannot see it; put --out on a disk that all share")
+    return corpus
 
 
 def sample_passages(

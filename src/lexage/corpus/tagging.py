@@ -1,13 +1,12 @@
 """Lemmas and content words from spaCy, as in the paper, in place of the dictionary's."""
 
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
-from joblib import Parallel, delayed
 from numpy.typing import NDArray
 
 from lexage.corpus.corpus import OFFSET, TOKEN_ID, mapped
@@ -15,7 +14,8 @@ from lexage.errors import LexageError
 from lexage.language.lemmas import ENGLISH_CLITICS
 from lexage.language.normalise import APOSTROPHES, normalise
 from lexage.parallel import worker_count
-from lexage.progress import progress
+from lexage.progress import Advance, progress
+from lexage.scheduler import spread
 
 CONTENT_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 SENTENCES_PER_TASK = 2000
@@ -53,22 +53,20 @@ def retag(folder: Path, types: pl.DataFrame, tagger: str, workers: int | None) -
         sentences[first : first + SENTENCES_PER_TASK + 1]
         for first in range(0, len(sentences) - 1, SENTENCES_PER_TASK)
     ]
-    tasks = (
-        delayed(_tag)(tagger, types["surface"][tokens[run[0] : run[-1]]].to_list(), run - run[0])
-        for run in runs
-    )
-    # Processes, since much of spaCy's work holds the GIL.
-    pool = Parallel(min(worker_count(workers), len(runs)), return_as="generator")
+    parts = ((types["surface"][tokens[run[0] : run[-1]]].to_list(), run - run[0]) for run in runs)
+    workers = min(worker_count(workers), len(runs))
+    # A worker elsewhere has another working folder.
+    pipeline = str(Path(tagger).resolve()) if Path(tagger).is_dir() else tagger
     readings: dict[tuple[int, str, str], int] = {}
     counts = np.zeros(0, np.int64)
     with (folder / "tagged.u32").open("wb") as out, progress("tagging", len(tokens)) as advance:
-        for run, (lemmas, tags) in zip(runs, pool(tasks), strict=True):
-            keys = zip(tokens[run[0] : run[-1]].tolist(), lemmas, tags, strict=True)
+        tagged = spread(partial(_tag, pipeline), parts, workers, advance, holds_gil=True)
+        for run, found in zip(runs, tagged, strict=True):
+            keys = zip(tokens[run[0] : run[-1]].tolist(), *found, strict=True)
             ids = np.array([readings.setdefault(key, len(readings)) for key in keys], TOKEN_ID)
             counts = np.pad(counts, (0, len(readings) - len(counts)))
             counts += np.bincount(ids, minlength=len(readings))
             out.write(ids.data)
-            advance(len(ids))
     del tokens  # Windows cannot replace a file that is mapped
     (folder / "tagged.u32").replace(folder / "tokens.u32")
 
@@ -84,12 +82,12 @@ def retag(folder: Path, types: pl.DataFrame, tagger: str, workers: int | None) -
 
 
 def _tag(
-    tagger: str, surfaces: list[str], starts: NDArray[np.int64]
+    tagger: str, part: tuple[list[str], NDArray[np.int64]], advance: Advance
 ) -> tuple[list[str], list[str]]:
-    """A lemma and a part of speech for each of our tokens."""
+    """A lemma and a part of speech for each of the part's tokens, given its sentences' starts."""
     from spacy.tokens import Doc
 
-    nlp = load_tagger(tagger)
+    nlp, (surfaces, starts) = load_tagger(tagger), part
     docs, heads = [], []
     for start, end in pairwise(starts):
         # spaCy learned `did n't` as two tokens. Ours takes the tags of the first.
@@ -98,6 +96,7 @@ def _tag(
             for surface in surfaces[start:end]
         ]
         heads.append(np.cumsum([0, *map(len, parts)])[:-1].tolist())
-        docs.append(Doc(nlp.vocab, [part for token in parts for part in token]))
+        docs.append(Doc(nlp.vocab, [piece for token in parts for piece in token]))
     tagged = [doc[i] for doc, at in zip(nlp.pipe(docs), heads, strict=True) for i in at]
+    advance(len(tagged))
     return [token.lemma_ for token in tagged], [token.pos_ for token in tagged]

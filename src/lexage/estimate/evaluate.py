@@ -13,9 +13,10 @@ from lexage.exposure.exposure import Exposure
 from lexage.exposure.pretrained import with_encoder
 from lexage.files.saved import PathLike
 from lexage.lexicon.lexicon import Lexicon
-from lexage.parallel import side_by_side, worker_count
+from lexage.parallel import worker_count
 from lexage.progress import Advance, progress
 from lexage.ratings.ratings import RatingsLike
+from lexage.scheduler import is_on_cluster, spread
 
 # A process's memory grows with the square of its words. Past this, its folds take turns.
 MOST_PAIRS_AT_ONCE = 30_000**2
@@ -98,14 +99,16 @@ def held_out_estimates(
     folds = rows["fold"].unique().sort()
     at_once = max(1, min(workers, len(folds), workers if room is None else room))
 
-    def held_out(fold: int) -> pl.DataFrame:
+    cores = 1 if is_on_cluster() else workers // at_once
+
+    def held_out(fold: int, advance: Advance) -> pl.DataFrame:
         seen, unseen = rows.filter(pl.col("fold") != fold), rows.filter(fold=fold)["word"]
         if only is not None:
             seen = seen.filter(pl.col("word").is_in(only[fold].implode()))
-        estimates = estimator.estimate(seen, unseen, workers // at_once, advance)
+        estimates = estimator.estimate(seen, unseen, cores, advance)
         return rated.bounded(estimates, seen)
 
-    estimates = pl.concat(side_by_side(held_out, folds, at_once))
+    estimates = pl.concat(spread(held_out, folds, at_once, advance))
     table = rows.select("word", "rating", "fold").join(estimates, on="word", maintain_order="left")
     return table.with_columns(unit=pl.lit(rated.ratings.unit))
 

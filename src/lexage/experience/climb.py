@@ -8,6 +8,7 @@ of a plain search in double precision.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from numba import njit
@@ -51,9 +52,18 @@ class Search:
 
     @classmethod
     def of(cls, counts: Floats, values: Array) -> "Search":
-        centred, padded = values - values.mean(), aligned_zeros(*counts.shape)
-        padded[:, : len(values)] = counts
-        return cls(padded, centred / (np.linalg.norm(centred) or 1))
+        centred = values - values.mean()
+        return cls.aligned(counts, centred / (np.linalg.norm(centred) or 1))
+
+    @classmethod
+    def aligned(cls, counts: Floats, target: Array) -> "Search":
+        padded = aligned_zeros(*counts.shape)
+        padded[:, : len(target)] = counts
+        return cls(padded, target)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The kernel needs its rows aligned on another machine too."""
+        return Search.aligned, (self.counts, self.target)
 
     @property
     def counts(self) -> Floats:
@@ -69,7 +79,7 @@ class Climb:
     fits: list[float] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.totals = np.zeros(self.search.counts.shape[1])
+        self.totals = self.search.counts[self.chosen].sum(axis=0, dtype=float)
 
     def add(self, section: int) -> None:
         self.totals += self.search.counts[section]

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, permutations
-from typing import Any
 
 import numpy as np
 import polars as pl
@@ -14,8 +13,8 @@ from lexage.errors import require_at_least, require_one_of
 from lexage.experience.climb import Array, Climb, Search, go_on, started
 from lexage.experience.table import Integers
 from lexage.folds import fold_numbers
-from lexage.parallel import side_by_side, worker_count
 from lexage.progress import Advance
+from lexage.scheduler import spread, task_slots
 from lexage.spaces.lanes import Floats
 
 DIRECTIONS = {"rises": 1, "falls": -1}
@@ -56,24 +55,34 @@ class Searching:
         drawn = np.random.default_rng(self.seed).permutation(pool)[: self.starts].tolist()
         return list(drawn if fold is None else drawn[fold::FOLDS] or drawn[:1])
 
-    def _abreast(self, task: Callable[[Firsts], list[Any]], firsts: Firsts) -> list[Any]:
+    def _abreast(
+        self,
+        search: Search,
+        climb: Callable[[Firsts, Advance], list[Climb]],
+        firsts: Firsts,
+        advance: Advance,
+    ) -> list[Climb]:
         """In groups, at least one for each worker. No result depends on the grouping."""
-        workers = worker_count(self.workers)
-        size = min(ABREAST, -(-len(firsts) // workers))
+
+        def paths(group: Firsts, advance: Advance) -> list[tuple[list[int], list[float]]]:
+            return [(done.chosen, done.fits) for done in climb(group, advance)]  # not the counts
+
+        size = min(ABREAST, -(-len(firsts) // task_slots(self.workers)))
         groups = [firsts[start : start + size] for start in range(0, len(firsts), size)]
-        return list(chain.from_iterable(side_by_side(task, groups, workers)))
+        found = chain.from_iterable(spread(paths, groups, self.workers, advance))
+        return [Climb(search, *path) for path in found]
 
     def climbs(self, search: Search, fold: int | None, advance: Advance) -> list[Climb]:
         """The first starts from the best section, and the others from random ones."""
         pool = np.arange(len(search.counts))
         firsts = [None, *self.firsts(pool, fold)]
 
-        def climb(group: Firsts) -> list[Climb]:
+        def climb(group: Firsts, advance: Advance) -> list[Climb]:
             climbs, steps = started(search, pool, group), (self.max_steps or len(pool)) - 1
             go_on(climbs, pool, steps, self.tolerance, lambda done: advance(done / len(firsts)))
             return climbs
 
-        return self._abreast(climb, firsts)
+        return self._abreast(search, climb, firsts, advance)
 
     def phases(
         self,
@@ -86,7 +95,7 @@ class Searching:
         """So many steps in one pool and then in the other, both ways round, with `judge`'s r."""
         rows = []
 
-        def climb(first: str, second: str, group: Firsts) -> list[Climb]:
+        def climb(first: str, second: str, group: Firsts, advance: Advance) -> list[Climb]:
             climbs = started(search, pools[first], group)
             go_on(climbs, pools[first], self.phase_steps - 1, advance=lambda _: advance(0))
             go_on(climbs, pools[second], self.phase_steps, advance=lambda _: advance(0))
@@ -94,7 +103,7 @@ class Searching:
 
         for first, second in permutations(pools):
             firsts = self.firsts(pools[first], fold) or [None]
-            for run in self._abreast(partial(climb, first, second), firsts):
+            for run in self._abreast(search, partial(climb, first, second), firsts, advance):
                 halves = (run.chosen[: self.phase_steps], run.chosen)
                 fits = [judge.fit(judge.counts[part].sum(axis=0, dtype=float)) for part in halves]
                 rows.append(("in sample" if fold is None else "held out", first, second, *fits))

@@ -9,8 +9,8 @@ import numpy as np
 
 from lexage.corpus.curriculum import Stage
 from lexage.files.saved import fingerprint, replacing
-from lexage.parallel import side_by_side
-from lexage.progress import log, progress
+from lexage.progress import Advance, log, progress
+from lexage.scheduler import spread
 from lexage.spaces.space import StageModel, read_space, write_space
 
 
@@ -29,15 +29,17 @@ def train_stages(
     missing = [i for i in reversed(range(len(stages))) if not _is_whole(paths[i])]
     if finished := len(stages) - len(missing):
         log.info("resuming: %d of %d stages are already trained", finished, len(stages))
-    work = {i: int(stages[i].term_counts.sum()) for i in missing}
+    jobs = [(stages[i], seeds[i], paths[i].resolve()) for i in missing]
 
-    def train(i: int) -> None:
-        space = model.fit(stages[i], seeds[i], lambda share: advance(share * work[i]))
-        with replacing(paths[i]) as temporary:
+    def train(job: tuple[Stage, int, Path], advance: Advance) -> None:
+        stage, stage_seed, path = job
+        work = int(stage.term_counts.sum())
+        space = model.fit(stage, stage_seed, lambda share: advance(share * work))
+        with replacing(path) as temporary:
             write_space(space, temporary)
 
-    with progress("training stages", sum(work.values())) as advance:
-        list(side_by_side(train, missing, workers))
+    with progress("training stages", sum(int(job[0].term_counts.sum()) for job in jobs)) as advance:
+        list(spread(train, jobs, workers, advance))
     return paths
 
 
