@@ -7,13 +7,13 @@ DATA holds wordbank/. Run `speed` on a quiet machine.
 
 import logging
 import sys
-import tempfile
 import warnings
+from functools import partial
 from pathlib import Path
 
-import interfaces
 import numpy as np
 import polars as pl
+from peers import item_curves
 from word2vec import timed
 
 import lexage
@@ -131,77 +131,19 @@ def thinned(folder: Path) -> pl.DataFrame:
 
 
 def speed(folder: Path) -> pl.DataFrame:
-    """Both sides start from the same rows in memory."""
-    import statsmodels.api as sm
-
-    def peer(rows: pl.DataFrame) -> list[float]:
-        ages = []
-        for item in rows.select("item_id", "age", "produces").drop_nulls().partition_by("item_id"):
-            design = sm.add_constant(item["age"].to_numpy())
-            line = sm.GLM(item["produces"].to_numpy(), design, sm.families.Binomial()).fit().params
-            ages.append(-line[0] / line[1])
-        return ages
-
+    """Both sides start from the same rows in memory. Each time is the middle one of three."""
     results = []
     for language in LANGUAGES:
         rows = pl.read_parquet(responses(folder, language, "ws"))
-        peer(rows.head(5000)), cdi.aoa(rows)
-        (ours, seconds), (theirs, peers) = (
-            timed(lambda r=rows: cdi.aoa(r)),
-            timed(lambda r=rows: peer(r)),
-        )
-        results.append(
-            (
-                language,
-                rows.height,
-                seconds,
-                peers,
-                peers / seconds,
-                (ours["age"] - pl.Series(theirs)).abs().max(),
-            )
-        )
-    return pl.DataFrame(
-        results,
-        ["language", "rows", "lexage_s", "statsmodels_s", "ratio", "largest_gap"],
-        orient="row",
-    )
+        runs = [[timed(partial(job, rows)) for _ in range(3)] for job in (cdi.aoa, item_curves)]
+        (ours, seconds), (theirs, peers) = (sorted(own, key=lambda run: run[1])[1] for own in runs)
+        gap = (ours["age"] - pl.Series(theirs)).abs().max()
+        results.append((language, rows.height, seconds, peers, peers / seconds, gap))
+    names = ["language", "rows", "lexage_s", "statsmodels_s", "ratio", "largest_gap"]
+    return pl.DataFrame(results, names, orient="row")
 
 
-def commands(folder: Path) -> pl.DataFrame:
-    large, shares = responses(folder, LANGUAGES[0], "ws"), folder / "ws.csv"
-    lab = folder / "contributed" / "GermanWS_Szagun_data.csv"
-    with tempfile.TemporaryDirectory() as scratch:
-        text = Path(scratch, "long.csv")
-        columns = ["data_id", "item_id", "item_definition", "category", "age", "produces"]
-        pl.scan_parquet(large).select(columns).sink_csv(text)
-        rows = [
-            interfaces.timed(
-                "one percentile",
-                lambda: cdi.percentile(24, 281),
-                "cdi",
-                "percentile",
-                "--age",
-                24,
-                "--score",
-                281,
-            ),
-            interfaces.timed(
-                "size of a score", lambda: cdi.size(score=281), "cdi", "size", "--score", 281
-            ),
-            interfaces.timed("simulate", cdi.simulate, "cdi", "simulate"),
-        ]
-        verbs = {"score": cdi.score, "aoa": cdi.aoa, "percentile": cdi.growth, "fit": cdi.fit}
-        runs = [(verb, file) for verb in verbs for file in (lab, large)]
-        rows += [
-            interfaces.timed(
-                f"{verb} {file.name}", lambda v=verb, f=file: verbs[v](f), "cdi", verb, file
-            )
-            for verb, file in [*runs, ("aoa", text), ("fit", shares)]
-        ]
-    return pl.DataFrame(rows)
-
-
-STEPS = [answers, extension, percentiles, planted, thinned, speed, commands]
+STEPS = [answers, extension, percentiles, planted, thinned, speed]
 
 if __name__ == "__main__":
     logging.getLogger("lexage").setLevel(logging.ERROR)

@@ -133,3 +133,9 @@ def test_rare_words_are_kept_only_if_a_dictionary_has_them():
     words = lexage.train(texts, stages=3, **SMALL).features["word"].to_list()
     assert "aardvark" in words
     assert "zxqv" not in words
+
+
+def test_a_corpus_in_another_language_is_refused():
+    corpus = pl.DataFrame({"text": ["Il cane e il gatto sono nella casa con la nonna."] * 40})
+    with pytest.raises(LexageError, match="give --lang it"):
+        lexage.train(corpus)

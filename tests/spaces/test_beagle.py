@@ -119,3 +119,11 @@ def test_workers_change_nothing(world):
         lexage.train_space(world.corpus, model="beagle", dimensions=16, workers=n) for n in (1, 3)
     )
     assert np.array_equal(one.vectors, three.vectors)
+
+
+def test_a_text_is_not_summed_from_only_the_chosen_words():
+    corpus = pl.DataFrame({"text": ["The dog chased the cat. The cat chased a mouse."] * 5})
+    space = lexage.train_space(corpus, model="beagle", dimensions=8, only_words=["dog", "cat"])
+    assert np.isfinite(lexage.text_vectors(space, "dog cat")).all()
+    with pytest.raises(lexage.LexageError, match="'mouse' is not one"):
+        lexage.text_vectors(space, "dog mouse")

@@ -63,10 +63,6 @@ def columns_for(role: str, columns: Iterable[str]) -> list[str]:
     return next(filter(None, matches), [])
 
 
-def column_for(role: str, sheet: Sheet) -> str | None:
-    return next(iter(columns_for(role, sheet.table.cells.columns)), None)
-
-
 def as_text(cells: pl.DataFrame) -> pl.DataFrame:
     return cells.select(pl.all().cast(pl.String).fill_null("").str.strip_chars())
 

@@ -129,7 +129,7 @@ def percentile(
     growth = lexage.cdi.growth(files, age=age, **options)
     child = None if age is None or score is None else growth.place(age, score, sex)
     report.show_and_draw(
-        growth.at(age, sex) if child is None else child, "cdi.growth", (growth, child)
+        growth.at(age, sex) if child is None else child, "cdi.growth", growth, child
     )
 
 

@@ -219,18 +219,18 @@ class Report(Output):
 
             image_format(self.plot)
 
-    def show_and_draw(self, table: "pl.DataFrame", figure: str, result: object = None) -> None:
-        """`figure` is a function in `lexage.plots`, of the `result` or else of the table."""
-        self.draw(figure, table if result is None else result)
+    def show_and_draw(self, table: "pl.DataFrame", figure: str, *results: object) -> None:
+        """`figure` is a function in `lexage.plots`, of the `results` or else of the table."""
+        self.draw(figure, *results or [table])
         self.show(table)
 
-    def draw(self, figure: str, result: object) -> None:
+    def draw(self, figure: str, *results: object) -> None:
         if self.plot:
             from lexage.plots.figures import save
 
             module, _, name = figure.rpartition(".")
             draw = getattr(import_module(f"lexage.plots.{module or 'figures'}"), name)
-            save(draw(result), self.plot)
+            save(draw(*results), self.plot)
 
 
 def protect_inputs(given: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from lexage.corpus.corpus import Corpus
 from lexage.corpus.curriculum import Curriculum, Stage, plan_stages
-from lexage.corpus.encode import Encoding, encoded_for
+from lexage.corpus.encode import Encoding, check_language, encoded_for
 from lexage.corpus.sources import Sources
 from lexage.errors import LexageError, require_at_least
 from lexage.exposure.exposure import HAS_TRAJECTORY, Exposure
@@ -87,9 +87,10 @@ def train(
 
     with folder_or_temporary(out) as folder, workspace(folder, "exposure") as work:
         seconds: dict[str, float] = {}
-        started = time.perf_counter()
-        with encoded_for(work, corpus, workers, encoding) as corpus:
-            seconds["corpus"] = round(time.perf_counter() - started, 2)
+        with ExitStack() as stack:
+            with _timed(seconds, "corpus"):
+                corpus = stack.enter_context(encoded_for(work, corpus, workers, encoding))
+            check_language(corpus)
             exposure = expose(corpus, recipe, work.scratch, workers, seconds=seconds)
             with _timed(seconds, "pretrained"):
                 exposure = pretrained.added_to(exposure, work.scratch)

@@ -13,7 +13,6 @@ from lexage.errors import LexageError
 from lexage.files.saved import PathLike
 from lexage.language.lemmas import lemmatise
 from lexage.progress import counted, log
-from lexage.spaces.entries import spellings, split_words
 from lexage.spaces.meaning import text_vectors
 from lexage.spaces.space import Space, unit_rows
 
@@ -75,9 +74,6 @@ class Contenders:
         (_, firsts), (_, seconds) = sides
         table = np.empty((len(self.spaces), len(left)))
         for cosines, space in zip(table, self.spaces.values(), strict=True):
-            for (texts, _), is_phrase in zip(sides, phrases, strict=True):
-                if not is_phrase:
-                    _check_chosen(space, texts)
             a, b = (
                 unit_rows(text_vectors(space, texts, phrases=is_phrase))
                 for (texts, _), is_phrase in zip(sides, phrases, strict=True)
@@ -119,17 +115,6 @@ class Contenders:
             )
             for i, name in enumerate(self.spaces)
         )
-
-
-def _check_chosen(space: Space, texts: pl.Series) -> None:
-    """A text of which only some words were trained would get a vector, but the wrong one."""
-    if (chosen := space.settings.get("model", {}).get("only_words")) is not None:
-        words = split_words(texts, space.lang)["form"]
-        for word in words.filter(~words.is_in(spellings(chosen, space.lang).implode())).head(1):
-            raise LexageError(
-                f"{space} was trained for chosen words, and {word!r} is not one; give the task "
-                "and its source to --only-words"
-            )
 
 
 def _is_file(source: SpaceLike) -> bool:

@@ -16,9 +16,8 @@ MOST_NAMED = 30
 LABEL_GAP = 0.035  # of the axis
 
 
-def growth(drawn: tuple[Growth, pl.DataFrame | None]) -> Figure:
-    """A chart for each sex, with the sample behind it and any one child on top."""
-    result, child = drawn
+def growth(result: Growth, child: pl.DataFrame | None = None) -> Figure:
+    """A chart for each sex, with the sample behind it and on top any child that it has placed."""
     own = None if child is None else child["sex"][0] or ALL
     sexes = [own] if own else result.table["sex"].unique(maintain_order=True).to_list()
     figure, (charts,) = panels(1, len(sexes), (1.5 + 5.5 * len(sexes), 5.2), sharey=True)

@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from lexage.errors import LexageError, require_at_least
 from lexage.files.saved import PathLike
 from lexage.progress import log
-from lexage.spaces.entries import as_strings
+from lexage.spaces.entries import as_strings, spellings, split_words
 from lexage.spaces.space import Space, unit_rows
 
 WORDS_AT_ONCE = 256
@@ -24,7 +24,20 @@ def text_vectors(
     A text needs one content word that the space knows. With `phrases`, it needs them all.
     """
     space, texts = Space.load(space), as_strings(texts)
+    if not phrases:
+        _check_chosen(space, texts)
     return _summed(space, _terms(space, texts, phrases), len(texts))
+
+
+def _check_chosen(space: Space, texts: pl.Series) -> None:
+    """A text of which only some words were trained would get a vector, but the wrong one."""
+    if (chosen := space.settings.get("model", {}).get("only_words")) is not None:
+        words = split_words(texts, space.lang)["form"]
+        for word in words.filter(~words.is_in(spellings(chosen, space.lang).implode())).head(1):
+            raise LexageError(
+                f"{space} was trained for chosen words, and {word!r} is not one; give the task "
+                "and its source to --only-words"
+            )
 
 
 def _terms(space: Space, texts: pl.Series, phrases: bool) -> pl.DataFrame:

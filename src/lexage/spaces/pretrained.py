@@ -52,7 +52,11 @@ def _spacy_vocabulary(name: str) -> Any:
         import spacy
 
         return spacy.load(name).vocab
-    except (ImportError, OSError) as error:
+    except ImportError as error:
+        raise LexageError(
+            f"{name}: no such file; for a spaCy pipeline, install lexage with its [tagger] extra"
+        ) from error
+    except OSError as error:
         raise LexageError(f"{name}: is neither a file of vectors nor a spaCy pipeline") from error
 
 
