@@ -1,4 +1,5 @@
 import numpy as np
+import polars as pl
 import pytest
 from oracles import beagle_from_scratch
 from planted import planted_words

@@ -11,7 +11,7 @@ from lexage import LexageError
 from lexage.data import bundled, bundled_languages
 from lexage.language.lemmas import lemmatise
 from lexage.stimuli.old20 import reference_words, summed_distances
-from lexage.stimuli.variables import VARIABLES
+from lexage.stimuli.variables import VARIABLES, lemmas
 
 USUAL = {"split": "age=2:6,10:20", "control": ["letters=0", "zipf=0.1"]}
 FLAGS = "--split age=2:6,10:20 --control letters=0 --control zipf=0.1".split()
@@ -76,7 +76,7 @@ def test_a_factorial_design_from_a_file(cli, write, tmp_path):
         where = "zipf > 2"
         [split]
         age = { early = [2, 7], late = "9:" }
-        pos = ["noun", ["verb", "adj"]]
+        pos = ["noun", ["verb", "adjective"]]
         [control]
         length = 1
         zipf = 0.2
@@ -88,7 +88,7 @@ def test_a_factorial_design_from_a_file(cli, write, tmp_path):
     assert (done.code, book.sheet_names) == (0, ["long", "wide", "balance", "sources"])
     table, balance = (book.load_sheet(name).to_polars() for name in ("long", "balance"))
     assert table["condition"][:4].to_list() == [
-        f"{age}, pos={pos}" for age in ("early", "late") for pos in ("noun", "verb|adj")
+        f"{age}, pos={pos}" for age in ("early", "late") for pos in ("noun", "verb|adjective")
     ]
     assert table.height == table["word"].n_unique() == 400
     assert spans(table, "letters").max() <= 1 and spans(table, "zipf").max() <= 0.2
@@ -237,3 +237,52 @@ def test_parts_of_speech():
         *("noun", "noun", "verb", "adjective", "adverb", "function", None)
     ]
     assert VARIABLES["pos"](pl.Series(["cane", "mangiare"]), "it").to_list() == ["noun", "verb"]
+
+
+@pytest.mark.parametrize(
+    ("lang", "pairs"),
+    [
+        ("en", "vibe vibes biker bikers babysit babysat poo pooing snuggle snuggling"),
+        ("it", "forbice forbici stendere stendersi"),
+        ("de", "beet beete heuern heuert"),
+        ("es", "atar atarse"),
+        ("nl", "worst worstje"),
+    ],
+)
+def test_inflections_that_are_entries_too_share_their_lemma(lang, pairs):
+    found = lemmas(pl.Series(pairs.split()), lang)
+    assert found[::2].equals(found[1::2]) and found[::2].is_unique().all()
+
+
+def test_earlier_stimuli_can_be_excluded_in_any_form(usual, write, tmp_path):
+    usual.save(tmp_path / "old.xlsx")
+    usual.table.write_csv(tmp_path / "old.csv")
+    design = write("next.toml", 'exclude = ["old.csv", "spoon"]')
+    for options in (
+        {"design": design},
+        {"exclude": tmp_path / "old.xlsx"},
+        {"exclude": usual.table},
+    ):
+        assert not set(lexage.match(**USUAL, n=np.int64(50), **options).table["word"]) & set(
+            usual.table["word"]
+        )
+
+
+def test_the_largest_difference_is_between_any_two_conditions():
+    own = {"word": list("bcdfgh"), "g": list("xxyyzz"), "size": [4, 6, 0, 2, 8, 10]}
+    result = lexage.match(split="g=x,y,z", control="size=20", tables=own, allow_names=True)
+    assert result.differences.filter(variable="size")["largest"][0] == pytest.approx(
+        8 / 2**0.5, abs=0.01
+    )
+
+
+def test_dotted_names_decimal_commas_and_pairs_across_a_grid_line(write):
+    write(
+        "t.csv",
+        "word;Conc.M;g;count\ncat;1,09;a;1.200\ndog;1,11;b;1.200\npen;3,1;a;30\ncup;5,2;b;45\n",
+    )
+    text = 'table = "t.csv"\nsplit = "g=a,b"\n[control]\nConc.M = 0.1\ncount = "distribution"'
+    assert lexage.match(write("d.toml", text)).table["word", "count"].rows() == [
+        ("cat", 1200),
+        ("dog", 1200),
+    ]

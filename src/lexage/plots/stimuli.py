@@ -55,8 +55,11 @@ def _shares(axes: Axes, summary: pl.DataFrame) -> None:
     left = np.zeros(summary["condition"].n_unique())
     for rows in summary.partition_by("variable"):
         shares, label = rows["mean"].fill_null(0).to_numpy(), rows["variable"][0].partition("=")[2]
-        bars = axes.barh(range(len(shares)), shares, 0.6, left, alpha=0.5, edgecolor="white")
-        labels = [label if share > 0.025 * len(label) else "" for share in shares]
-        axes.bar_label(bars, labels, label_type="center", fontsize=8, parse_math=False)
+        axes.barh(range(len(shares)), shares, 0.6, left, alpha=0.6, edgecolor="white", label=label)
         left = left + shares
-    axes.set(xlim=(0, 1), xlabel="share of words")
+    axes.set(xlim=(0, 1))
+    key = axes.legend(
+        loc="upper center", bbox_to_anchor=(0.5, -0.1), ncols=3, fontsize=8, frameon=False
+    )
+    for text in key.get_texts():
+        text.set_parse_math(False)

@@ -74,7 +74,8 @@ class Catalogue:
             return name
         known = [*names.values(), *(column for table in self.tables for column in table.columns)]
         raise LexageError(
-            f"unknown variable {asked!r}; add its --table, or choose from {listed(known)}"
+            f"unknown variable {asked!r}; add its --table, quote a name with a dot in TOML, "
+            f"or choose from {listed(known)}"
         )
 
     def with_variables(self, rows: pl.DataFrame, names: list[str]) -> pl.DataFrame:

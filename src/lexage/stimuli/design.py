@@ -7,6 +7,8 @@ from os import PathLike as OsPath
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lexage.corpus.conditions import Conditions
 from lexage.errors import LexageError
 from lexage.files.decoding import open_text
@@ -15,8 +17,9 @@ from lexage.lexicon.lexicon import Lexicon
 from lexage.ratings.ratings import RatingsLike
 from lexage.ratings.tasks import TableLike
 from lexage.stimuli.factors import Factors
+from lexage.stimuli.word_lists import is_file_name
 
-# A file of words, or the words themselves.
+# A file or frame of words, or a list of words and files.
 Words = PathLike | Iterable[str] | None
 
 FILES = ("tables", "include", "exclude", "items", "ratings", "lexicon")
@@ -53,17 +56,21 @@ class Design:
     def __post_init__(self) -> None:
         for field in fields(self):
             value, kind = getattr(self, field.name), _PLAIN_TYPES.get(field.name, field.type)
-            if kind in (int, str, bool) and value is not None and type(value) is not kind:
+            plain = value.item() if isinstance(value, np.generic) else value
+            if kind in (int, str, bool) and value is not None and type(plain) is not kind:
                 wanted = {int: "a whole number", str: "text", bool: "true or false"}[kind]
                 raise LexageError(f"{field.name} must be {wanted}, not {value!r}")
         if (self.n is not None and self.n < 1) or self.seed < 0:
             raise LexageError("n must be at least 1, and the seed at least 0")
 
     @classmethod
-    def read(cls, file: "PathLike | Design | None", **options: Any) -> "Design":
+    def read(cls, file: "PathLike | Design | dict[str, Any] | None", **options: Any) -> "Design":
         """An option that is given takes the place of the file's."""
-        saved = vars(file) if isinstance(file, Design) else _options(Path(file)) if file else {}
-        return cls(**saved | {name: value for name, value in options.items() if value is not None})
+        saved = _options(Path(file)) if isinstance(file, str | OsPath) else file or {}
+        given = {name: value for name, value in options.items() if value is not None}
+        return cls(
+            **_by_field(vars(saved) if isinstance(saved, Design) else saved) | _by_field(given)
+        )
 
     @property
     def files(self) -> list[Path]:
@@ -72,31 +79,39 @@ class Design:
         return [Path(part) for part in each if isinstance(part, OsPath)]
 
 
+def _by_field(options: dict[str, Any], place: object = "the design") -> dict[str, Any]:
+    known = [field.name for field in fields(Design)]
+    names = {key: _SINGULARS.get(key, key.lower().replace("-", "_")) for key in options}
+    for key in (key for key, name in names.items() if name not in known):
+        raise LexageError(f"{place}: unknown key {key!r}; the keys are {', '.join(known)}")
+    return {names[key]: value for key, value in options.items()}
+
+
 def _options(path: Path) -> dict[str, Any]:
     """Its files are relative to itself."""
     with open_text(path.expanduser()) as text:
-        try:
-            saved = tomllib.loads(text.read().removeprefix("\ufeff"))
-        except tomllib.TOMLDecodeError as error:
-            raise LexageError(f"{path}: not a TOML design: {error}") from error
-    known = [field.name for field in fields(Design)]
-    options: dict[str, Any] = {}
-    for written, value in saved.items():
-        name = _SINGULARS.get(written, written.lower().replace("-", "_"))
-        if name not in known:
-            raise LexageError(f"{path}: unknown key {written!r}; the keys are {', '.join(known)}")
-        parts = value if isinstance(value, list) else [value]
-        if name in (*FILES, "where") and not all(isinstance(part, str) for part in parts):
-            raise LexageError(f"{path}: {written} must be text in quotes, or a list of such")
-        if name == "tables":
-            value = [path.parent / Path(part).expanduser() for part in parts]
-        elif name in FILES and isinstance(value, str):
-            value = path.parent / Path(value).expanduser()
-        elif name in ("ratings", "lexicon"):
-            raise LexageError(f"{path}: {written} must name one file or folder")
-        options[name] = value
+        content = text.read().removeprefix("\ufeff")
+    try:
+        options = _by_field(tomllib.loads(content), path)
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        remedy = "; put a path with \\ in single quotes" * ("\\" in content)
+        raise LexageError(f"{path}: not a TOML design: {error}{remedy}") from error
+
+    def located(text: str) -> Path:
+        return path.parent / Path(text).expanduser()
+
+    for name in (name for name in (*FILES, "where") if name in options):
+        is_list = isinstance(value := options[name], list) and name not in ("ratings", "lexicon")
+        if not all(isinstance(part, str) for part in (value if is_list else [value])):
+            raise LexageError(f"{path}: {name} must be text in quotes")
+        if name != "where" and not is_list:
+            options[name] = located(value)
+        elif name != "where":
+            options[name] = [
+                located(p) if name == "tables" or is_file_name(p) else p for p in value
+            ]
     # In TOML, a key that is written below [control] belongs to it.
     for table in (options.get(name) for name in ("split", "control")):
-        for name in set(table if isinstance(table, dict) else ()) & set(known):
+        for name in set(table if isinstance(table, dict) else ()) & set(vars(Design())):
             raise LexageError(f"{path}: put {name} above [split] and [control]")
     return options

@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from numbers import Real
 from typing import Any
 
 from lexage.errors import LexageError
@@ -93,7 +94,7 @@ def read_splits(given: Factors) -> list[Split]:
 
 def read_controls(given: Factors) -> list[Control]:
     controls = []
-    for variable, value in _pairs(given):
+    for variable, value in _pairs(_flattened(given) if isinstance(given, Mapping) else given):
         text = "" if value is None or value is True else str(value).strip().lower()
         named = re.fullmatch(f"(?:exact|({DISTRIBUTION}):?)?±?(.*)", text, re.DOTALL)
         assert named
@@ -112,16 +113,37 @@ def read_controls(given: Factors) -> list[Control]:
 
 def _pairs(given: Factors) -> list[tuple[str, Any]]:
     if isinstance(given, Mapping):
-        return [(str(name).strip(), value) for name, value in given.items()]
-    texts = given if isinstance(given, list | tuple) else [given] if given else []
-    parts = (str(text).partition("=") for text in texts)
+        plain = {name: v.tolist() if hasattr(v, "tolist") else v for name, v in given.items()}
+        return [(str(name).strip(), value) for name, value in plain.items()]
+    texts = sorted(given) if isinstance(given, set) else given or []
+    parts = (
+        str(text).partition("=") for text in (texts if isinstance(texts, list | tuple) else [texts])
+    )
     return [(name.strip(), value) for name, _, value in parts]
+
+
+def _flattened(given: Mapping[str, Any], start: str = "") -> dict[str, Any]:
+    """TOML reads `Conc.M = 0.2` as a table in a table."""
+    parts = (
+        _flattened(value, f"{start}{name}.")
+        if isinstance(value, Mapping)
+        else {start + name: value}
+        for name, value in given.items()
+    )
+    return {name: value for part in parts for name, value in part.items()}
+
+
+def _is_range(level: Any) -> bool:
+    is_pair = isinstance(level, list | tuple) and len(level) == 2
+    return is_pair and all(end is None or isinstance(end, Real) for end in level)
 
 
 def _written(level: Any) -> str:
     """`[2, 6]` is a range, and `["noun", "verb"]` is either category."""
+    if _is_range(level):
+        return ":".join("" if end is None or math.isinf(end) else str(end) for end in level)
     if not isinstance(level, list | tuple):
         return str(level).strip()
-    if len(level) == 2 and not any(isinstance(end, str) for end in level):
-        return ":".join("" if end is None or math.isinf(end) else str(end) for end in level)
-    return "|".join(map(str, level))
+    if not all(isinstance(category, str) for category in level):
+        raise LexageError(f"a level must be a range such as [2, 6], or categories; not {level}")
+    return "|".join(level)

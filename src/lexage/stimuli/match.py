@@ -13,15 +13,16 @@ from lexage.files.columns import listed
 from lexage.files.output import write_workbook
 from lexage.files.saved import PathLike
 from lexage.progress import counted, log
-from lexage.stimuli.balance import balance
+from lexage.stimuli.balance import balance, largest_differences
 from lexage.stimuli.catalogue import ABOUT_AGES, Catalogue
 from lexage.stimuli.design import Design
 from lexage.stimuli.factors import Control, Split, read_controls, read_splits
-from lexage.stimuli.pool import CELL, LEMMA, candidates, cell_names, in_cells, word_list
+from lexage.stimuli.pool import CELL, LEMMA, candidates, cell_names, in_cells
 from lexage.stimuli.problem import Problem
 from lexage.stimuli.shortfall import shortfall
 from lexage.stimuli.solve import solve
 from lexage.stimuli.sources import sources
+from lexage.stimuli.word_lists import LONG_SHEET, word_list
 
 ALWAYS_REPORTED = ("zipf", "letters", "syllables", "pos", "old20")
 MOST_CONDITIONS = 64
@@ -55,15 +56,11 @@ class Stimuli:
 
     @property
     def differences(self) -> pl.DataFrame:
-        """Each `variable`'s `role` and `largest` standardised difference, in size.
+        """Each `variable`'s `role`, and its `largest` standardised difference between conditions.
 
-        It is empty where some condition's has no value, as when a split is by category.
+        That is empty if it has no finite value, as when a split is by category.
         """
-        size = pl.col("difference").filter(pl.col("condition") != pl.first("condition")).abs()
-        by_name = self.balance.group_by(
-            pl.col("variable").str.replace("=.*", ""), "role", maintain_order=True
-        )
-        return by_name.agg(largest=pl.when(size.null_count() == 0).then(size.max()))
+        return largest_differences(self.balance)
 
     @property
     def summary(self) -> str:
@@ -77,8 +74,10 @@ class Stimuli:
 
     def save(self, workbook: PathLike) -> None:
         """Every table, each on a sheet."""
+        if Path(workbook).suffix.lower() != ".xlsx":
+            raise LexageError(f"{workbook}: must end in .xlsx; for CSV, use .table.write_csv")
         sheets = {
-            "long": self.table,
+            LONG_SHEET: self.table,
             "wide": self.wide,
             "balance": self.balance,
             "sources": self.sources,
@@ -88,7 +87,7 @@ class Stimuli:
         write_workbook(sheets, Path(workbook))
 
 
-def match(design: PathLike | Design | None = None, **options: Any) -> Stimuli:
+def match(design: PathLike | Design | dict[str, Any] | None = None, **options: Any) -> Stimuli:
     """Choose sets of words that differ as `split` says, and are alike as `control` says.
 
         lexage.match(split="age=2:6,10:20", control={"letters": 0, "zipf": 0.1}, n=50)

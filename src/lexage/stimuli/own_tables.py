@@ -1,7 +1,6 @@
 """The user's tables of words, whose columns are variables too."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import polars as pl
@@ -15,6 +14,7 @@ from lexage.files.tables import Table, frame_table, read_table
 from lexage.language.normalise import normalise
 from lexage.progress import counted, log
 from lexage.ratings.rows import NOTE, SENSE, judged_rows
+from lexage.stimuli.word_lists import without_options
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,24 @@ class OwnTable:
         entries = normalise(pl.lit(self.table.cells[self.word_column]))
         return pl.select(word=entries.str.replace(rf"(.){SENSE}", "${1}")).to_series()
 
+    def _decimal(self, column: str) -> str | None:
+        """Beside another column's 4,5, a count of 1.200 is over a thousand."""
+        cells = self.table.cells
+        has_commas = any(
+            cells[name].str.contains(r"^-?\d+,\d\d?$").any() for name in self.table.numeric
+        )
+        is_grouped = (
+            cells[column].str.contains(r"^[^.]*$|^-?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$").all()
+        )
+        return "," if has_commas and is_grouped else None
+
     def values(self, column: str) -> pl.DataFrame:
         """`word` and `value`. A word's rows are averaged; categories that disagree are unknown."""
         value = pl.col("value")
         if column in self.table.numeric:
-            rows = judged_rows(self.table, self.word_column, column, None, [], None)
+            rows = judged_rows(
+                self.table, self.word_column, column, self._decimal(column), [], None
+            )
             rows = rows.filter(pl.col("problem").is_null()).select("word", value="rating")
             merged = rows.group_by("word").agg(value.mean().round(9))
             if (merged["value"] % 1 == 0).all():
@@ -67,12 +80,15 @@ def _read(source: Any, number: int, lang: str) -> OwnTable:
         table, origin = frame_table(frame, name), "a table of your own"
     else:
         path, wanted = split_column(source)
-        table, name = read_table(path, lang=lang), Path(path).name.partition(".")[0]
+        try:
+            table, name = read_table(path, lang=lang), path.name.partition(".")[0]
+        except LexageError as error:
+            raise without_options(error) from error
         origin = f"{path.name} (SHA-256 {file_digest(path)})"
     try:
         words = choose_word_column(table.cells, table.textual, table.place, None, lang)
     except LexageError as error:
-        raise LexageError(str(error).replace("Give --word-column", "Call it 'word'")) from error
+        raise without_options(error) from error
     columns = [column for column in table.cells.columns if column != words]
     if wanted is not None:
         columns = [named_column(wanted, columns, table.place, "the column")]

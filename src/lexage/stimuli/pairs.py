@@ -9,7 +9,7 @@ import scipy
 from lexage.stimuli.integer import incidence, integer_solution
 from lexage.stimuli.problem import REACH, Kinds, Problem, Sets, groups, members
 
-MOST_LINKS = 20_000_000
+MOST_LINKS, MOST_EXACT_LINKS = 20_000_000, 100_000
 SOURCE, SINK = 0, 1
 REACHES = (0, 0.1, 0.25, 0.5, REACH)
 
@@ -84,8 +84,11 @@ class Network:
     def size(self, flow: np.ndarray) -> int:
         return int(flow[: len(self.links)].sum())
 
-    def largest_pairs(self) -> Sets:
-        """Shutting a twice-used lemma out of the larger condition nearly always costs nothing."""
+    def largest_pairs(self) -> tuple[Sets, int]:
+        """The pairs, and a proven limit on their number.
+
+        Shutting a twice-used lemma out of the larger condition nearly always costs nothing.
+        """
         flow, is_closed = self.greatest_flow(), np.zeros(len(self.words), bool)
         most, lemma = self.size(flow), self.problem.lemma[self.words]
         larger = max(self.sides, key=lambda side: len(side.words))
@@ -93,7 +96,9 @@ class Network:
         while len(twice := np.flatnonzero(np.bincount(lemma[(self.words >= 0) & (flow > 0)]) > 1)):
             is_closed |= is_closable & np.isin(lemma, twice)
             flow = self.greatest_flow(is_closed)
-        return self._pairs(flow if self.size(flow) == most else self._exact_flow())
+        if self.size(flow) < most and len(self.links) <= MOST_EXACT_LINKS:
+            most = self.size(flow := self._exact_flow())
+        return self._pairs(flow), most
 
     def _exact_flow(self) -> np.ndarray:
         edges, gated = np.arange(len(self.words)), np.flatnonzero(self.words >= 0)

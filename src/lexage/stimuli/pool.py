@@ -1,41 +1,25 @@
 """The words that a design may choose from, each with its variables and its condition."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise, product
-from os import PathLike as OsPath
 
 import numpy as np
 import polars as pl
 
 from lexage.corpus.conditions import labels, renamed, satisfied
 from lexage.errors import LexageError
-from lexage.language.dictionary import headwords
-from lexage.language.lemmas import lemmatise
 from lexage.progress import counted, log
-from lexage.ratings.ratings import listed_words
 from lexage.stimuli.catalogue import Catalogue
-from lexage.stimuli.design import Design, Words
+from lexage.stimuli.design import Design
 from lexage.stimuli.factors import Split
 from lexage.stimuli.unwanted import has_slurs, is_name, is_slur
-from lexage.stimuli.variables import SHORT_PARTS
+from lexage.stimuli.variables import lemmas
+from lexage.stimuli.word_lists import word_list
 
 PLAIN_WORD = r"^[\p{L}\p{M}]+$"
 # Columns that no variable can be called, since a name is stripped of spaces.
 CELL, LEMMA = " cell", " lemma"
-
-
-def word_list(given: Words, lang: str) -> pl.Series:
-    """Distinct and normalised, in their order. A list may name files too."""
-    parts = [] if given is None else [given] if isinstance(given, str | OsPath) else list(given)
-    files = [part for part in parts if isinstance(part, OsPath) or part is given]
-    words = [part for part in parts if isinstance(part, str) and part is not given]
-    listed = pl.concat([listed_words(source, lang) for source in [*files, words]])
-    return listed.filter(listed != "").unique(maintain_order=True)
-
-
-def lemmas(words: pl.Series, lang: str) -> pl.Series:
-    """`glasses` and `colours` go with `glass` and `color`."""
-    return headwords(lemmatise(words, lang), lang)
 
 
 def candidates(
@@ -74,6 +58,9 @@ def candidates(
     )
     rows = _without_unwanted(rows, entries, design, lang)
     where, named = renamed(design.where, catalogue.resolve)
+    for clause in where:
+        if re.search(r"=\s*[\d.]*:[\d.]*$", clause):
+            raise LexageError(f"--where {clause}: give a range by its ends, as 'zipf>=3, zipf<=4'")
     if where:
         rows = catalogue.with_variables(rows, named)
         rows = rows.filter(satisfied(rows, where))
@@ -132,8 +119,6 @@ def _levels(values: pl.Series, split: Split) -> pl.Series:
         text, tests, seen = labels(values), [], set[str]()
         for level in split.levels:
             wanted = labels(pl.Series(level.written.split("|"))).fill_null("")
-            if not wanted.is_in(text.implode()).all() and split.variable == "pos":
-                wanted = wanted.replace(SHORT_PARTS)
             for label in wanted:
                 if label in seen:
                     raise LexageError(f"{label!r} is in two levels of {split.variable}")

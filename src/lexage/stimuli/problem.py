@@ -80,9 +80,10 @@ class Problem:
     def no_sets(self) -> Sets:
         return np.zeros((0, self.conditions), np.int64)
 
-    def only(self, is_kept: NDArray[Any]) -> "Problem":
-        arrays = ("rows", "condition", "lemma", "places", "bins")
-        return replace(self, **{name: getattr(self, name)[is_kept] for name in arrays})
+    def with_equal_bins(self) -> "Problem":
+        equal = groups(np.column_stack([self.places[:, 0], self.bins]))[0]
+        places = np.column_stack([_APART * equal, self.places[:, 1:]])
+        return replace(self, places=places, bins=self.bins[:, :0])
 
     def spans(self, sets: Sets) -> NDArray[np.float64]:
         """Sets by places."""

@@ -22,10 +22,11 @@ def shortfall(
 ) -> str:
     """How many sets there are, and how many there would be without each control in turn."""
     sets = len(found.sets)
+    number = f"only {counted(sets, 'set')}" if sets else "no sets"
     if found.is_largest:
-        start = f"only {counted(sets, 'set')} exist{'s' * (sets == 1)}"
+        start = f"{number} exist{'s' * (sets == 1)}"
     else:
-        start = f"only {counted(sets, 'set')} could be found, and at most {found.most:,} exist"
+        start = f"{number} could be found, of at most {found.most:,}"
     start += f", where {wanted:,} are wanted" if wanted else ""
 
     sizes = np.bincount(pool[CELL].to_numpy(), minlength=len(conditions))

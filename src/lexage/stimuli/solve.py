@@ -35,7 +35,7 @@ def solve(
     if not most:
         return Found(problem.no_sets, 0)
     if problem.bins.size:
-        return Found(equal_histograms(problem, wanted, random), most)
+        return _by_distribution(problem, wanted, random, is_rough)
     sets = problem.no_sets
     if not is_rough:
         sets = greedy(problem, "nearest", random, wanted and SPARES * wanted)
@@ -46,13 +46,23 @@ def solve(
     return Found(sets[np.sort(closest[:wanted])], most)
 
 
+def _by_distribution(
+    problem: Problem, wanted: int | None, random: np.random.Generator, is_rough: bool
+) -> Found:
+    """Sets whose own words share their bins have equal histograms too, and need no grid."""
+    sets, most = equal_histograms(problem, wanted, random), int(problem.sizes.min())
+    if len(sets) < (wanted or most) and problem.places.shape[1] > 1:
+        sets = max(sets, solve(problem.with_equal_bins(), wanted, random, is_rough).sets, key=len)
+    return Found(sets, most)
+
+
 def _largest(
     problem: Problem, start: Sets, wanted: int | None, random: np.random.Generator, is_rough: bool
 ) -> Found:
     most = int(problem.sizes.min())
     if problem.conditions == 2 and (network := Network.of(problem, (0, 1), random)):
-        pairs = network.largest_pairs()
-        return Found(random.permutation(pairs) if len(pairs) > len(start) else start, len(pairs))
+        pairs, most = network.largest_pairs()
+        return Found(random.permutation(pairs) if len(pairs) > len(start) else start, most)
     tries = [start, *(greedy(problem, m, random) for m in MANNERS[1 : 2 if is_rough else None])]
     best = max(tries, key=len)
     if is_rough or len(best) >= (wanted or most):

@@ -9,55 +9,78 @@ import polars as pl
 from lexage.data import bundled, has_bundled
 from lexage.language.dictionary import headwords
 
-MOSTLY_CAPITALISED, ALWAYS_CAPITALISED = 0.7, 0.9
+MOSTLY_CAPITALISED, ALWAYS_CAPITALISED = 0.5, 0.9
+# Entries that are mostly names, though the counts and spelling lists do not show it.
+_NAMES = {
+    "en": "billy brooks chucky graham hanks ken marge rick shelly sims",
+    "it": """alessia cataldo cile cipro giannini giuda lazzaro maremma montepulciano napoleone
+        orvieto otranto portogallo taormina trastevere velletri veronica""",
+    "de": "hagen jakob konstanz mecklenburg olympia paris rheinland roger",
+    "fr": "bill bouddha charlot dan inde mark médoc suède",
+    "es": "atocha avellaneda facundo herodes",
+    "nl": "bourgogne grietje jack mekka walhalla",
+}
 RUDE = "a rude or hurtful word"  # as the glossary defines WordNet's slurs and obscenities
 
 # Each language's words, and a pattern for those that are made from some of them.
 _RUDE_WORDS = {
     "en": (
-        """abo arse ass bimbo bitch blowjob bollock bollocks boner boob bugger bulldyke chinaman
-        clit cock coon cripple cum dick dildo douche douchebag fairy fanny golliwog golliwogg
-        gook goy guido gyp gypsy harlot hebe hermaphrodite ho homo hooker hottentot hussy injun
-        jackass jap jewess jizz kaffir lesbo mick midget mong mongol mongolism mongoloid moron
-        mulatto negress negro negroid nip octoroon paki pansy pikey piss poofter prick quadroon
-        queer quim rape raghead redneck retard retardate retarded sambo schizo sissy skank slag
-        sod sodomite spastic spaz spic spook squaw tit titty towelhead tranny twat wench""",
+        """abo arse ass badass beaner bimbo bitch blowjob bollock bollocks boner boob bugger
+        bulldyke butthole chinaman clit cock coon cretin cripple cum cunnilingus damn dick dildo
+        douche douchebag dumbass fairy fanny fatso fellatio goddamn goddamned golliwog golliwogg
+        gook goy gringo guido gyp gypsy halfbreed harlot hebe hermaphrodite ho homo hooker
+        hottentot hussy idiot imbecile injun jackass jap jewess jizz kaffir lesbo masturbate
+        masturbation mick midget mong mongol mongolism mongoloid moron mulatto negress negro
+        negroid nip octoroon paki pansy peckerwood pikey piss polack poofter prick quadroon
+        queer quim raghead rape rapist redneck retard retardate retarded sambo schizo shag sissy
+        skank skanky slag smartass sod sodomite sodomize sodomy spastic spaz spic spook squaw
+        tit titty tosser towelhead tranny twat wench""",
         "fuck|shit|cunt|^nigg[ae]|whore|^slut|^wank|faggot|bitch|^cocksuck|asshole|^porn|^piss",
     ),
     "it": (
-        """baldracca bastardo battona cagare checca cornuto cretino crucco culattone culo deficiente
-        fica figa finocchio fottere fottuto frocio handicappato idiota imbecille inculare
-        marchetta mignotta minchia minchione minorato mongoloide muso negra negro pompino
-        polentone ricchione ritardato sborra scopare sega spastico stupro terrone tetta troia
-        vaffanculo zingara zingaro zoccola""",
+        """bagascia baldracca bastardo battona bocchino cacare cagare checca chiavare cornuto
+        cretino crucco culattone culo culone deficiente fanculo fica figa finocchio fottere
+        fottuto fregna frocio giudeo handicappato idiota imbecille inculare inculata marchetta
+        mignotta minchia minchiata minchione minorato mongolo mongoloide muso negra negretto
+        negro pederasta pisciare polentone pompino porno ricchione ritardato sborra sborrare
+        scopare sega sfigato sgualdrina spastico stuprare stupratore stupro terrona terrone
+        tetta troia troiaio trombare vaffanculo zingara zingaresco zingaro zoccola""",
         "cazz|^merd|stronz|puttan|coglion",
     ),
     "de": (
-        """bastard bimbo bumsen hure idiot itaker kacke kacken kanake krüppel missgeburt mohr mongo
-        möse muschi nutte pimmel pisse pissen polacke schickse schlampe schlitzauge schwanz
-        schwuchtel spast spasti titte transe tunte untermensch vergewaltigung vögeln""",
+        """anpissen bastard beschissen bimbo bumsen flittchen homo hure idiot itaker kacke
+        kacken kanake krüppel luder missgeburt mohr mongo mulatte muschi möse nazi nutte pimmel
+        pisse pissen pisser polacke porno rassenschande schickse schlampe schlitzauge schwanz
+        schwuchtel spast spasti titte transe tunte untermensch vergewaltigen vergewaltiger
+        vergewaltigung vögeln""",
         "^fick|gefickt|verfick|scheiß|scheiss|^arsch|verarsch|fotze|wichs|neger|nigg|zigeuner|huren",
     ),
     "fr": (
-        """baiser bamboula bâtard bicot bite boche bougnoule branler branleur catin chatte chier
-        chinetoque con connard connasse conne connerie couille couillon cul débile fiotte foutre
-        gouine mongolien nègre négresse négro nichon niquer pédale pédé pétasse pisser putain
-        pute raton romanichel salaud salopard salope tafiole tapette tarlouze travelo viol
-        youpin""",
+        """baiser baiseur bamboula bicot bite boche bordel bougnoule branler branlette branleur
+        bridé bâtard catin chatte chiant chier chieur chinetoque chiotte chleuh con connard
+        connasse conne connerie couille couillon couillu cul débile enfoiré fiotte foutre garce
+        gouine grognasse lopette mongolien métèque nabot nichon niquer nègre négresse négrier
+        négrillon négro pine pisse pisser porno pouffiasse poufiasse putain pute pédale pédé
+        pédéraste pétasse raton rital romanichel salaud salopard salope saloperie schleu tafiole
+        tantouse tantouze tapette tarlouze teub travelo viol violer violeur youpin zob""",
         "merd|encul",
     ),
     "es": (
-        """bastardo bollera boludo cabrón cagada cagar capullo carajo chocho cojón concha coño culo
-        follar furcia gitanada hijoputa idiota imbécil joder jodido joto machorra mamada mamón
-        marica marimacho mongólico moro negrata pajero panchito pelotudo pendejo perra pinche
-        polla puta putada puto ramera retrasado subnormal sudaca teta tortillera verga violación
-        zorra""",
+        """acojonar bastardo bollera boludo cabronada cabrón cagada cagar cagón capullo carajo
+        chocho cojonudo cojón concha conchudo coño culero culo follador follar furcia gabacho
+        gitanada guiri hijoputa huevón idiota imbécil joder jodido joto judiada machorra
+        malparido mamada mamón marica marimacho mariquita mongoloide mongólico moro mulato
+        negrata pajero panchito pelotudo pendejada pendejo perra picha pinche polla porno puta
+        putada putear putero puto putón ramera retrasado sarasa subnormal sudaca tarado teta
+        tortillera verga violación violador violar zambo zorra""",
         "mierd|maric[oó]n|^ching|gilipoll",
     ),
     "nl": (
-        """bastaard debiel eikel flikker godverdomme hoer idioot kankerlijer klote klootzak kut lul
-        mietje mof mongool nicht pik poepchinees pot reet roetmop shit slet sloerie smous
-        spleetoog stront teef tering tiet trut tyfus verkrachting zandneger""",
+        """achterlijk bastaard bosneger debiel del eikel flikker geitenneuker godverdomme hoer
+        hoerig homo idioot imbeciel kaffer kankeren kankerlijer klerelijer kloot klootzak klote
+        kloten kut lul manwijf mietje mof mongool mulat nicht pijpen pik poepchinees porno pot
+        reet roetmop rukker schijt schijten shit slet sloerie smous snol spast spleetoog stront
+        teef tering tiet trut tyfus verkrachten verkrachter verkrachting zandneger""",
         "^neuk|^negers?$|^negerin|^nikker|^hoeren|^kut|zigeuner|fuck",
     ),
 }
@@ -84,10 +107,13 @@ def is_name(words: pl.Series, is_entry: pl.Series, lang: str) -> pl.Series:
         names = bundled("english_names").filter(pl.col("capitalised") >= share)
         return words.is_in(names["form"].implode())
 
+    is_listed = words.is_in(_NAMES.get(lang, "").split())
     if lang == "en":
         proper = bundled("wordnet").filter("capitalised")["word"]
-        return capitalised(MOSTLY_CAPITALISED) | words.is_in(proper.implode())
+        return is_listed | capitalised(MOSTLY_CAPITALISED) | words.is_in(proper.implode())
     if not has_bundled(f"lemmas/{lang}"):
-        return pl.repeat(False, len(words), eager=True)
+        return is_listed
     names = bundled(f"lemmas/{lang}").filter("is_name")["word"]
-    return words.is_in(names.implode()) & (~is_entry | capitalised(ALWAYS_CAPITALISED))
+    return is_listed | (
+        words.is_in(names.implode()) & (~is_entry | capitalised(ALWAYS_CAPITALISED))
+    )

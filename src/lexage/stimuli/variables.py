@@ -8,6 +8,7 @@ import polars as pl
 from lexage.data import bundled, has_bundled
 from lexage.language.dictionary import headwords, lemma_zipf
 from lexage.language.frequencies import as_listed, listed_forms
+from lexage.language.lemmas import lemmatise
 from lexage.language.search import find
 from lexage.language.syllables import syllables
 from lexage.lexicon.lexicon import Lexicon
@@ -21,7 +22,6 @@ ALIASES = {
     "old": "old20",
     "old 20": "old20",
 }
-SHORT_PARTS = {"adj": "adjective", "adv": "adverb", "n": "noun", "v": "verb"}
 
 
 def _zipf(words: pl.Series, lang: str) -> pl.Series:
@@ -44,8 +44,25 @@ def _lemma_zipf(words: pl.Series, lang: str) -> pl.Series:
 def _stored(lang: str) -> pl.DataFrame:
     """Its rows are those of the bundled Lexicon, which saves storing the words again."""
     if not has_bundled(f"stimuli/{lang}"):
-        return pl.DataFrame(schema={"word": pl.String, "distances": pl.UInt16, "pos": pl.String})
+        return pl.DataFrame(
+            schema={
+                "word": pl.String,
+                "distances": pl.UInt16,
+                "pos": pl.String,
+                "to_lemma": pl.Int32,
+            }
+        )
     return Lexicon.load(None, lang).entries.select("word").hstack(bundled(f"stimuli/{lang}"))
+
+
+def lemmas(words: pl.Series, lang: str) -> pl.Series:
+    """`glasses`, `colours` and `bikers` go with `glass`, `color` and `biker`.
+
+    Some inflections are entries of their own. `to_lemma` leads from their rows to their lemma's.
+    """
+    stored, heads = _stored(lang), headwords(lemmatise(words, lang), lang)
+    rows = find(heads, stored["word"])
+    return stored["word"].gather(rows + stored["to_lemma"].gather(rows)).fill_null(heads)
 
 
 def _part_of_speech(words: pl.Series, lang: str) -> pl.Series:
