@@ -1,7 +1,12 @@
 """The `lexage` program: its commands, its messages and its exit codes."""
 
 import logging
+import os
+import signal
+import socket
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated
 
@@ -11,7 +16,11 @@ import lexage
 from lexage.cli import analyse, cdi, commands, experience, grade, match, memory, space, texts
 from lexage.cli.options import with_groups
 from lexage.errors import LexageError
+from lexage.files.atomic import NO_ROOM
 from lexage.progress import log
+
+INTERRUPTED = 130
+SECONDS_TO_TIDY = 1.5
 
 
 def _app(about: str, members: Iterable[Callable[..., None]]) -> Typer:
@@ -80,22 +89,61 @@ class _ToStderr(logging.Handler):
 
 def _cause(error: Exception) -> str:
     if isinstance(error, MemoryError):
-        return "out of memory; try fewer --workers"
+        return "out of memory; try fewer --workers, or less input at once"
     if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename or 'cannot write'}: {error.strerror}"
+        remedy = "; make room, or write to another disk" if error.errno in NO_ROOM else ""
+        return f"{error.filename or 'cannot write'}: {error.strerror}{remedy}"
     return str(error)
 
 
+def _end_soon_after_ctrl_c(pressed: threading.Event) -> None:
+    """Python would wait for compiled code on every thread, and one fit can take minutes."""
+    heard, told = socket.socketpair()
+    told.setblocking(False)
+    signal.set_wakeup_fd(told.detach())
+
+    def watch() -> None:
+        while heard.recv(1)[0] != signal.SIGINT:
+            pass
+        pressed.set()
+        time.sleep(SECONDS_TO_TIDY)
+        if os.isatty(2):
+            os.write(2, b"\x1b[?25h\n")  # a progress bar hides the cursor
+        os._exit(INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _flush() -> None:
+    """Left to Python's exit, a closed pipe or a full disk would be shown as an exception."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise
+
+
 def run(arguments: Sequence[str] | None = None) -> None:
-    """Bad input ends with one line and exit code 1."""
-    handler = _ToStderr()
+    """Bad input ends with one line and exit code 1. Without `arguments`, this is the program."""
+    handler, ctrl_c = _ToStderr(), threading.Event()
     log.addHandler(handler)
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(encoding="utf-8")
+    if arguments is None:
+        _end_soon_after_ctrl_c(ctrl_c)
     try:
-        app(arguments, prog_name="lexage")
+        try:
+            app(arguments, prog_name="lexage")
+        finally:
+            _flush()
+    except BrokenPipeError:
+        raise SystemExit(1) from None
     except (LexageError, OSError, MemoryError) as error:
         print("lexage:", *_cause(error).splitlines(), file=sys.stderr)
         raise SystemExit(1) from None
+    except (Exception, KeyboardInterrupt):
+        if not ctrl_c.is_set():  # an interrupted import or compilation raises other errors
+            raise
+        raise SystemExit(INTERRUPTED) from None
     finally:
         log.removeHandler(handler)

@@ -1,5 +1,6 @@
 """Writing a table of results as text, CSV, JSON, Parquet or a workbook."""
 
+import io
 import shutil
 import sys
 from collections.abc import Iterable, Iterator, Mapping
@@ -11,7 +12,7 @@ import polars as pl
 import polars.selectors as cs
 
 from lexage.errors import LexageError, require_one_of
-from lexage.files.saved import replacing
+from lexage.files.atomic import replacing, writing
 
 FORMATS = ("table", "csv", "json", "jsonl")
 BINARY_FORMATS = ("xlsx", "parquet")
@@ -136,7 +137,8 @@ def _write_parquet(parts: Iterable[pl.DataFrame], path: Path) -> None:
     with TemporaryDirectory() as folder:
         scans = []
         for number, part in enumerate(parts):
-            part.write_ipc(file := Path(folder, str(number)), compression="lz4")
+            with writing(Path(folder)):
+                part.write_ipc(file := Path(folder, str(number)), compression="lz4")
             scans.append(pl.scan_ipc(file))
         pl.concat(scans, how="diagonal_relaxed").sink_parquet(path)
 
@@ -172,10 +174,13 @@ def _aligned(cells: pl.DataFrame, to_right: list[bool]) -> pl.Series:
 def write_workbook(sheets: Mapping[str, pl.DataFrame], out: Path) -> None:
     from xlsxwriter import Workbook
 
-    options = {"strings_to_formulas": False, "strings_to_urls": False}
-    with replacing(out) as temporary, Workbook(temporary, options) as book:
+    # In memory, or a full disk would leave xlsxwriter's temporary files and an open archive.
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    with Workbook(content := io.BytesIO(), options) as book:
         for name, table in sheets.items():
             _fill(book.add_worksheet(name), table)
+    with replacing(out) as temporary:
+        temporary.write_bytes(content.getbuffer())
 
 
 def _fill(sheet: Any, table: pl.DataFrame) -> None:

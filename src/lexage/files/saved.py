@@ -10,7 +10,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -18,6 +18,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from lexage.errors import LexageError
+from lexage.files.atomic import locked, writing
+from lexage.files.atomic import replacing as replacing
 
 PathLike = str | os.PathLike[str]
 
@@ -80,8 +82,10 @@ def open_saved(folder: PathLike, kind: str | None = None) -> Saved:
         saved = Saved(path, manifest["kind"], *parts)
     except LexageError:
         raise
-    except (ValueError, KeyError, TypeError) as error:
-        raise LexageError(f"{path}: {MANIFEST} is damaged; copy or make it again") from error
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
+        raise LexageError(
+            f"{path}: {MANIFEST} is damaged; copy it again, or delete the folder and make it again"
+        ) from error
     if kind not in (None, saved.kind):
         raise LexageError(f"{path}: is a saved {saved.kind}, but this needs a saved {kind}")
     return saved
@@ -90,8 +94,7 @@ def open_saved(folder: PathLike, kind: str | None = None) -> Saved:
 def is_part_of_model(file: Path) -> bool:
     if not (file.is_file() and (file.parent / MANIFEST).is_file()):
         return False
-    saved = open_saved(file.parent)
-    return file.name in [MANIFEST, *(saved.unchecked(name).name for name in saved.digests)]
+    return file.name == MANIFEST or file in _data_files(file.parent)
 
 
 def check_destination(folder: PathLike, kind: str) -> None:
@@ -100,8 +103,32 @@ def check_destination(folder: PathLike, kind: str) -> None:
     if (path / MANIFEST).is_file():
         if (found := open_saved(path).kind) != kind:
             raise LexageError(f"{path}: already holds a saved {found}; choose another --out")
-    elif path.exists() and (not path.is_dir() or any(path.iterdir())):
+    elif path.exists() and (not path.is_dir() or set(path.iterdir()) - _in_transit(path)):
         raise LexageError(f"{path}: exists, and lexage did not write it; choose another --out")
+
+
+def _scratch(destination: Path) -> Path:
+    return Path(f"{destination.resolve()}.partial")
+
+
+def _in_transit(destination: Path) -> set[Path]:
+    """The data files that a swap moves in or out. The marker lists them, in case it is killed."""
+    marker = _scratch(destination) / WORK_MARKER
+    names = marker.read_text("utf-8").splitlines() if marker.is_file() else []
+    return {file for file in destination.glob("*") if file.name in names}
+
+
+def _data_files(folder: Path) -> set[Path]:
+    if not (folder / MANIFEST).is_file():
+        return set()
+    saved = open_saved(folder)
+    return set(map(saved.unchecked, saved.digests))
+
+
+def _clear_swap(destination: Path) -> None:
+    """Remove whichever side of a swap the manifest does not list."""
+    _remove(_in_transit(destination) - _data_files(destination))
+    (_scratch(destination) / WORK_MARKER).write_bytes(b"")
 
 
 @dataclass(frozen=True)
@@ -137,48 +164,59 @@ class Workspace:
         if not self.destination.exists():
             self.draft.rename(self.destination)
             return
-        old = open_saved(self.destination).digests if is_ours(self.destination) else {}
+        names = [*stored, *(file.name for file in _data_files(self.destination))]
+        (self.scratch / WORK_MARKER).write_text("\n".join(names), "utf-8")
         for name in [*stored, MANIFEST]:
             (self.draft / name).replace(self.destination / name)
-        for name in {_stored_name(*entry) for entry in old.items()} - set(stored):
-            (self.destination / name).unlink(missing_ok=True)
 
 
 @contextmanager
 def workspace(folder: PathLike, kind: str) -> Iterator[Workspace]:
     """Claim `FOLDER.partial` as the place where `folder` is made. Success removes it."""
-    from filelock import FileLock, Timeout
-
     check_destination(folder, kind)
     destination = Path(folder).expanduser().resolve()
-    scratch = destination.with_name(destination.name + ".partial")
-    if scratch.exists() and not (scratch / WORK_MARKER).exists() and any(scratch.iterdir()):
-        raise LexageError(f"{scratch}: exists, and lexage did not write it; choose another --out")
-    scratch.mkdir(parents=True, exist_ok=True)
-    (scratch / WORK_MARKER).touch()
-    lock = FileLock(scratch / WORK_LOCK)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise LexageError(f"{folder}: another lexage run is writing it; let that finish") from None
+    scratch = _scratch(destination)
     draft = scratch / "draft"
-    finished = False
-    try:
+    with writing(Path(folder), scratch, scratch / WORK_MARKER), _claimed(scratch, folder):
+        _clear_swap(destination)
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir()
-        yield Workspace(destination, kind, scratch, draft)
-        finished = True
+        try:
+            yield Workspace(destination, kind, scratch, draft)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+            _clear_swap(destination)
+        _remove(_work_in(scratch))
+
+
+@contextmanager
+def _claimed(scratch: Path, folder: PathLike) -> Iterator[None]:
+    """For this run alone. It is removed afterwards, unless it holds work to resume from."""
+    from filelock import Timeout
+
+    marker = scratch / WORK_MARKER
+    if scratch.exists() and not marker.exists() and any(scratch.iterdir()):
+        raise LexageError(f"{scratch}: exists, and lexage did not write it; choose another --out")
+    scratch.mkdir(parents=True, exist_ok=True)
+    marker.touch()
+    lock = ExitStack()
+    try:
+        lock.enter_context(locked(scratch / WORK_LOCK, wait=False))
+    except Timeout:
+        raise LexageError(f"{folder}: another lexage run is writing it; let that finish") from None
+    try:
+        with lock:
+            yield
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
-        own = {scratch / WORK_MARKER, scratch / WORK_LOCK}
-        if finished:
-            _remove(set(scratch.iterdir()) - own)
-        is_spent = set(scratch.iterdir()) <= own
-        lock.release()
         # The marker goes last, so that a run killed here leaves a folder that is still ours.
-        if is_spent:
-            (scratch / WORK_LOCK).unlink(missing_ok=True)
-            shutil.rmtree(scratch, ignore_errors=True)
+        with suppress(OSError):  # another run may have moved in
+            if list(scratch.iterdir()) == [marker] and not marker.stat().st_size:
+                marker.unlink()
+                scratch.rmdir()
+
+
+def _work_in(scratch: Path) -> set[Path]:
+    return set(scratch.iterdir()) - {scratch / WORK_MARKER, scratch / WORK_LOCK}
 
 
 def _remove(entries: set[Path]) -> None:
@@ -196,22 +234,6 @@ def folder_or_temporary(folder: PathLike | None) -> Iterator[Path]:
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
         yield Path(temporary, "lexage")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A temporary path beside `path`, which takes its place if the block succeeds."""
-    path = path.resolve()
-    if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
-        yield path
-        return
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{os.getpid()}.{path.name}")
-    try:
-        yield temporary
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _stored_name(name: str, digest: str) -> str:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any, Protocol
 
 import numpy as np
@@ -69,7 +70,9 @@ class Space:
         columns = {"word": self.words, "count": self.counts, "weight": self.weights}
         table = pl.DataFrame({name: cells for name, cells in columns.items() if cells is not None})
         table.write_parquet(work.draft / "words.parquet")
-        np.save(work.draft / "vectors.npy", self.vectors, allow_pickle=False)
+        with (work.draft / "vectors.npy").open("wb") as stream:
+            # Given a real file, NumPy writes it from C and loses the cause of a failure.
+            np.save(SimpleNamespace(write=stream.write), self.vectors, allow_pickle=False)
         work.publish(self.settings, self.provenance)
 
     def export(self, file: PathLike | None = None) -> None:
