@@ -8,7 +8,7 @@ from docx.oxml import parse_xml
 from samples import MIDDLE, docx_bytes, epub_bytes, pdf_bytes
 
 import lexage
-from lexage.files import formats
+from lexage.files import formats, limits
 
 PARAGRAPHS = MIDDLE.split("\n\n")
 MARKDOWN = MIDDLE.replace("physician", "[physi**cian**](https://example.org/kinase)")
@@ -94,7 +94,7 @@ def test_unreadable_files_name_the_cause(write, name, content, message):
 
 
 def test_an_archive_that_unpacks_to_too_much_is_refused(write, monkeypatch):
-    monkeypatch.setattr(formats, "UNPACKED_MEGABYTES", 1)
+    monkeypatch.setattr(limits, "DOCUMENT_MEGABYTES", 1)
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("word/document.xml", " " * (2 << 20))
     with pytest.raises(lexage.LexageError, match="unpacks to over 1 MB"):

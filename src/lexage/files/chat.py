@@ -5,6 +5,9 @@ import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
+from lexage.errors import LexageError
+from lexage.files import limits
+
 # CHAT's roles for people who are, or are usually, children.
 CHILD_ROLES = frozenset(
     """
@@ -61,7 +64,9 @@ def _spelled(item: str) -> list[str]:
     return [part.strip("-") for part in text.split("_") if any(map(str.isalpha, part))]
 
 
-def read_transcript(lines: Iterable[str], speakers: Collection[str] = ("adults",)) -> Transcript:
+def read_transcript(
+    lines: Iterable[str], speakers: Collection[str] = ("adults",), place: object = "the transcript"
+) -> Transcript:
     """`speakers` holds `adults`, `children`, `all`, or codes and roles such as `MOT`, `Father`."""
     wanted = {speaker.lower() for speaker in speakers}
     transcript = Transcript()
@@ -81,6 +86,11 @@ def read_transcript(lines: Iterable[str], speakers: Collection[str] = ("adults",
                 roles[cells[2].upper()] = cells[7].lower()
         elif header.startswith("@age of "):
             ages[header.split()[-1].upper()] = _months(content.strip())
+        elif utterance and len(line) > limits.UTTERANCE_CHARACTERS:
+            raise LexageError(
+                f"{place}, line {number}: an utterance of over {limits.UTTERANCE_CHARACTERS:,} "
+                "characters; start each one on a new line, with its speaker"
+            )
         elif utterance and "\ufffd" not in line and line.count("[") == line.count("]"):
             said.append((utterance[1].upper(), utterance[2]))
         elif not line.startswith(("@", "%")):

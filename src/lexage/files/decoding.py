@@ -12,6 +12,8 @@ from typing import IO, Any, TextIO
 from xopen import xopen
 
 from lexage.errors import LexageError
+from lexage.files import limits
+from lexage.files.atomic import writing
 from lexage.progress import log
 
 COMPRESSIONS = (".gz", ".bz2", ".xz", ".zst")
@@ -47,8 +49,9 @@ def _blaming(path: Path) -> Iterator[None]:
 
 
 class _Decompressed(io.RawIOBase):
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    def __init__(self, path: Path, line_megabytes: int | None) -> None:
+        self.path, self.line_megabytes = path, line_megabytes
+        self.line, self.line_bytes = 1, 0
         with _blaming(path):
             self.stream: Any = xopen(path, "rb", threads=0)
 
@@ -57,15 +60,47 @@ class _Decompressed(io.RawIOBase):
 
     def readinto(self, buffer: Any) -> int:
         with _blaming(self.path):
-            return int(self.stream.readinto(buffer))
+            size = int(self.stream.readinto(buffer))
+        if self.line_megabytes:
+            block = bytes(buffer[:size])
+            end = max(block.rfind(b"\n"), block.rfind(b"\r"))
+            self.line += block.count(b"\n")
+            self.line_bytes = self.line_bytes + size if end < 0 else size - end
+            if self.line_bytes > self.line_megabytes << 20:
+                raise LexageError(
+                    f"{self.path}, line {self.line}: is over {self.line_megabytes} MB long; "
+                    "put each row or record on a line of its own"
+                )
+        return size
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+def open_bytes(path: Path, line_megabytes: int | None = None) -> Iterator[IO[bytes]]:
     """The file's content, decompressed."""
-    raw = _Decompressed(path)
+    raw = _Decompressed(path, line_megabytes)
     with raw.stream:
         yield io.BufferedReader(raw, 1 << 16)
+
+
+def too_large(path: Path, verb: str, megabytes: int) -> LexageError:
+    return LexageError(f"{path}: {verb} over {megabytes:,} MB, too much to read at once; split it")
+
+
+def checked_size(path: Path, megabytes: int) -> int:
+    """The bytes in a file that is to be held whole, counted without holding them."""
+    size = 0
+    with open_bytes(path) as stream:
+        while size <= megabytes << 20 and (block := stream.read(1 << 20)):
+            size += len(block)
+    if size > megabytes << 20:
+        raise too_large(path, "holds", megabytes)
+    return size
+
+
+def read_bytes(path: Path, megabytes: int) -> bytes:
+    size = checked_size(path, megabytes)
+    with open_bytes(path) as stream:
+        return stream.read(size)
 
 
 @contextmanager
@@ -77,7 +112,7 @@ def rereadable(path: Path) -> Iterator[Path]:
     with TemporaryDirectory() as folder:
         copy = Path(folder, "standard input")
         opened = nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb")
-        with opened as pipe, copy.open("wb") as stream:
+        with writing(Path(folder)), opened as pipe, copy.open("wb") as stream:
             shutil.copyfileobj(pipe, stream)
         try:
             yield copy
@@ -106,11 +141,15 @@ def detect_encoding(path: Path, lang: str) -> str:
 
 @contextmanager
 def open_text(
-    path: Path, encoding: str | None = None, lang: str = "en", errors: str = "strict"
+    path: Path,
+    encoding: str | None = None,
+    lang: str = "en",
+    errors: str = "strict",
+    line_megabytes: int | None = limits.LINE_MEGABYTES,
 ) -> Iterator[TextIO]:
     """The file as a stream of text with `\\n` line ends. `encoding` overrides detection."""
     encoding = encoding or detect_encoding(path, lang)
-    with open_bytes(path) as stream:
+    with open_bytes(path, line_megabytes) as stream:
         try:
             text = io.TextIOWrapper(stream, encoding, errors)
         except LookupError as error:
@@ -121,3 +160,10 @@ def open_text(
             raise LexageError(
                 f"{path}: not valid {encoding} text; name its encoding with --encoding"
             ) from error
+
+
+def read_text(path: Path, encoding: str | None = None, lang: str = "en") -> str:
+    """All of a file that cannot be streamed, without a byte order mark."""
+    checked_size(path, limits.TEXT_MEGABYTES)
+    with open_text(path, encoding, lang, line_megabytes=None) as text:
+        return text.read().lstrip("\ufeff")

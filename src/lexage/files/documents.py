@@ -10,8 +10,9 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError
+from lexage.files import limits
 from lexage.files.chat import read_transcript
-from lexage.files.decoding import format_suffix, open_text
+from lexage.files.decoding import checked_size, format_suffix, open_text
 from lexage.files.records import (
     RECORD_READERS,
     Reading,
@@ -101,16 +102,17 @@ def frame_documents(
 
 def _plain_text(path: Path, reading: Reading) -> Iterator[Document]:
     def blocks() -> Iterator[str]:
-        with open_text(path, reading.encoding, reading.lang) as text:
+        with open_text(path, reading.encoding, reading.lang, line_megabytes=None) as text:
             yield from iter(lambda: text.read(BLOCK_CHARACTERS), "")
 
     yield Document(blocks(), {"id": path.name})
 
 
 def _chat(path: Path, reading: Reading) -> Iterator[Document]:
+    checked_size(path, limits.TEXT_MEGABYTES)
     # The format prescribes UTF-8. A line with other bytes is skipped like any bad line.
     with open_text(path, reading.encoding or "utf-8", errors="replace") as lines:
-        transcript = read_transcript(lines, reading.speakers)
+        transcript = read_transcript(lines, reading.speakers, path)
     if bad := transcript.bad_lines:
         if not transcript.is_chat:
             raise LexageError(

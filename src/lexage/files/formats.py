@@ -3,17 +3,17 @@
 import io
 import re
 import threading
-import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from lexage.errors import LexageError
-from lexage.files.decoding import open_bytes, open_text
+from lexage.files import limits
+from lexage.files.archives import read_archive
+from lexage.files.decoding import read_text
 from lexage.files.records import Reading
 
-UNPACKED_MEGABYTES = 500
 NOT_READ = "head script style template noscript svg math code nav footer select button rt".split()
 BLOCKS = """
 address article aside blockquote caption dd details div dl dt figcaption figure h1 h2 h3 h4 h5 h6
@@ -22,7 +22,7 @@ header hr li main ol p pre section summary table td th tr ul
 # A picture book has words on most pages. A scan may have them on a cover sheet.
 PAGES_WITH_TEXT = 0.25
 
-_FRONT_MATTER = re.compile(r"\A\ufeff?(---|\+\+\+)\s*\n\w+\s*[:=].*?\n\1\s*\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\s*\n\w+\s*[:=].*?\n\1\s*\n", re.DOTALL)
 _PRINTED_BY_BROWSER = re.compile(r"\d+[/.]\d+[/.]\d+,? \d+:\d\d.*|\w+://\S+ \d+/\d+")
 _PDFIUM = threading.Lock()  # it is not thread-safe
 
@@ -31,7 +31,11 @@ class ScannedError(LexageError):
     """A PDF that has pictures of text."""
 
 
-def html_text(html: str) -> str:
+def _too_deep(place: object) -> LexageError:
+    return LexageError(f"{place}: its parts are nested too deeply to read; save it as plain text")
+
+
+def html_text(html: str, place: object = "the page") -> str:
     """Paragraphs parted by blank lines, without code, menus and footers."""
     from lxml import etree
 
@@ -39,6 +43,10 @@ def html_text(html: str) -> str:
         encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True
     )
     root = etree.fromstring(html.encode() or b" ", parser)
+    # At its limit of 2,048 levels the parser stops, and would drop the rest in silence.
+    for error in parser.error_log.filter_from_fatals():
+        if "depth" in error.message:
+            raise _too_deep(f"{place}, line {error.line}")
     if root is None:
         return ""
     for hidden in root.xpath("//*[@hidden]"):
@@ -62,28 +70,25 @@ def html_text(html: str) -> str:
 
 
 def _html(path: Path, reading: Reading) -> str:
-    with open_text(path, reading.encoding, reading.lang) as text:
-        return html_text(text.read())
+    return html_text(read_text(path, reading.encoding, reading.lang), path)
 
 
 def _markdown(path: Path, reading: Reading) -> str:
     from markdown_it import MarkdownIt
 
-    with open_text(path, reading.encoding, reading.lang) as text:
-        source = _FRONT_MATTER.sub("", text.read())
-    return html_text(MarkdownIt("commonmark").enable("table").render(source))
+    source = _FRONT_MATTER.sub("", read_text(path, reading.encoding, reading.lang))
+    markdown = MarkdownIt("commonmark", {"maxNesting": limits.NESTING}).enable("table")
+    tokens = markdown.parse(source)
+    for token in tokens:
+        if token.map and token.level >= limits.NESTING - 1:  # the parser skips what lies deeper
+            raise _too_deep(f"{path}, line {token.map[0] + 1}")
+    return html_text(markdown.renderer.render(tokens, markdown.options, {}), path)
 
 
 @contextmanager
 def _content(path: Path, kind: str, remedy: str) -> Iterator[bytes]:
-    with open_bytes(path) as stream:
-        content = stream.read()
     try:
-        if content.startswith(b"PK"):
-            unpacked = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-            if unpacked > UNPACKED_MEGABYTES << 20:
-                raise LexageError(f"{path}: unpacks to over {UNPACKED_MEGABYTES} MB; split it")
-        yield content
+        yield read_archive(path, limits.DOCUMENT_MEGABYTES)
     except (LexageError, MemoryError):
         raise
     except Exception as error:  # each library has exceptions of its own
@@ -112,7 +117,7 @@ def _epub(path: Path, _: Reading) -> str:
         book = epub.read_epub(content, {"ignore_ncx": True, "ignore_nav": True})
         items = (book.get_item_with_id(name) for name, is_linear in book.get_spine() if is_linear)
         chapters = (item for item in items if item and item.get_type() == ITEM_DOCUMENT)
-        texts = [html_text(chapter.get_content().decode()) for chapter in chapters]
+        texts = [html_text(chapter.get_content().decode(), path) for chapter in chapters]
     return "\n\n".join(filter(None, texts))
 
 

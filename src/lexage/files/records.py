@@ -5,14 +5,14 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import polars as pl
 
 from lexage.errors import LexageError
-from lexage.files.decoding import COMPRESSIONS, open_bytes, open_text
+from lexage.files import limits
+from lexage.files.decoding import COMPRESSIONS, checked_size, format_suffix, open_text, read_bytes
 from lexage.files.rows import HEADER_WITHIN, WORKBOOKS, Row, delimited_rows, workbook_rows
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
@@ -68,8 +68,7 @@ def cell_text(cell: Any) -> Any:
 def parquet_frames(path: Path, rows: int) -> Iterator[pl.DataFrame]:
     source: Path | io.BytesIO = path
     if path.suffix.lower() in COMPRESSIONS:
-        with open_bytes(path) as stream:
-            source = io.BytesIO(stream.read())
+        source = io.BytesIO(read_bytes(path, limits.TABLE_MEGABYTES))
     try:
         yield from pl.scan_parquet(source, glob=False).collect_batches(chunk_size=rows)
     except pl.exceptions.PolarsError as error:
@@ -77,12 +76,22 @@ def parquet_frames(path: Path, rows: int) -> Iterator[pl.DataFrame]:
 
 
 def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
-    with open_text(path, reading.encoding, reading.lang) as text:
+    # A list is often saved as one line.
+    longest = limits.DOCUMENT_MEGABYTES if format_suffix(path) == ".json" else limits.LINE_MEGABYTES
+    with open_text(path, reading.encoding, reading.lang, line_megabytes=longest) as text:
         lines = ((n, line.lstrip("\ufeff").strip()) for n, line in enumerate(text, 1))
         filled = ((number, line) for number, line in lines if line)
         for position, (number, line) in enumerate(filled):
-            is_list = position == 0 and _LIST_OF_OBJECTS.match(line)
-            parsed = _parsed("\n".join(chain([line], text)) if is_list else line)
+            if is_list := position == 0 and _LIST_OF_OBJECTS.match(line):
+                checked_size(path, limits.DOCUMENT_MEGABYTES)
+            try:
+                parsed = _parsed(f"{line}\n{text.read()}" if is_list else line)
+            except RecursionError:
+                yield LexageError(
+                    f"{path}, line {number}: nested over {limits.NESTING} levels deep; "
+                    'give flat objects, such as {"text": "..."}'
+                )
+                continue
             for record in parsed if is_list and isinstance(parsed, list) else [parsed]:
                 yield (
                     record
@@ -97,11 +106,24 @@ def _json_records(path: Path, reading: Reading) -> Iterator[Record]:
 def _parsed(text: str) -> Any:
     try:
         value = _DECODER.decode(text)
-    except (ValueError, RecursionError):
+    except ValueError:
         return None
+    if text.count("[") + text.count("{") > limits.NESTING:
+        _check_depth(value)
     if "\\ud" in text or "\\uD" in text:  # half a surrogate pair is no character
         return json.loads(json.dumps(value, ensure_ascii=False).encode(errors="replace"))
     return value
+
+
+def _check_depth(value: Any) -> None:
+    """Python's own limit depends on the stack, and all that handles a record recurses too."""
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        nested = [part for part in level if isinstance(part, dict | list)]
+        if not nested:
+            return
+        level = [x for part in nested for x in (part.values() if isinstance(part, dict) else part)]
+    raise RecursionError
 
 
 def _delimited_records(path: Path, reading: Reading) -> Iterator[Record]:

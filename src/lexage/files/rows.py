@@ -3,15 +3,19 @@
 import csv
 import io
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
+from zipfile import BadZipFile
 
 import polars as pl
 
 from lexage.errors import LexageError
-from lexage.files.decoding import format_suffix, open_bytes, open_text
+from lexage.files import limits
+from lexage.files.archives import check_sheet_sizes, read_archive
+from lexage.files.decoding import format_suffix, open_text
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 # On a tie the comma loses, since in `dog;3,5` it is a decimal mark.
@@ -33,15 +37,15 @@ def workbook_rows(path: Path) -> dict[str, list[Row]]:
     """The rows of each sheet that has any."""
     import fastexcel
 
-    with open_bytes(path) as stream:
-        content = stream.read()
     try:
+        content = read_archive(path, limits.WORKBOOK_MEGABYTES)
+        check_sheet_sizes(content, path)
         book = fastexcel.read_excel(content)
         sheets = {
             name: book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string").to_polars()
             for name in book.sheet_names
         }
-    except fastexcel.FastExcelError as error:
+    except (fastexcel.FastExcelError, BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise LexageError(f"{path}: not a readable workbook; save it again, or as CSV") from error
     return {
         name: [(line, list(cells)) for line, cells in enumerate(sheet.fill_null("").rows(), 1)]
@@ -55,7 +59,7 @@ def delimited_rows(
 ) -> Iterator[Row]:
     """Stream the rows. `is_header` may recognise the row of names, which shows the delimiter."""
     with open_text(path, encoding, lang) as text:
-        sample = list(islice(text, SAMPLE_LINES))
+        sample = _sample(text, path)
         sample[:1] = [line.removeprefix("\ufeff") for line in sample[:1]]
         delimiter = _header_delimiter(sample, is_header) or _steadiest_delimiter(sample)
         lines: Iterable[str] = chain(sample, text)
@@ -69,7 +73,7 @@ def regular_grid(
 ) -> pl.DataFrame | None:
     """What `delimited_rows` would give, many times faster, if each line is one well-quoted row."""
     with open_text(path, encoding, lang) as text:
-        sample = list(islice(text, SAMPLE_LINES))
+        sample = _sample(text, path)
         content = ("".join(sample) + text.read()).removeprefix("\ufeff").encode()
     delimiter = _header_delimiter(sample, is_header) or _steadiest_delimiter(sample)
     if delimiter == " ":
@@ -78,12 +82,30 @@ def regular_grid(
     cell = f'(?:[^"{mark}]*|"(?:[^"]|"")*")'
     try:
         lines = pl.read_lines(content).to_series()
+        width = sample[0].count(delimiter) + 1  # at most; Polars pads every row to the first
+        padding = width * len(lines) - len(content)
+        if width > limits.TABLE_COLUMNS or padding > limits.PADDING_CELLS:
+            return None
         if not lines.str.contains(f"^{cell}(?:{mark}{cell})*$").all():
             return None
         grid = pl.read_csv(content, has_header=False, separator=delimiter, infer_schema=False)
     except pl.exceptions.PolarsError:
         return None
     return grid.fill_null("") if grid.height == len(lines) else None
+
+
+def _sample(text: Iterable[str], path: Path) -> list[str]:
+    sample = list(islice(text, SAMPLE_LINES))
+    for number, line in enumerate(sample, 1):
+        if len(line) > limits.ROW_CELLS and max(map(line.count, DELIMITERS)) > limits.ROW_CELLS:
+            raise too_wide(path, number, limits.ROW_CELLS)
+    return sample
+
+
+def too_wide(place: object, line: int, most: int) -> LexageError:
+    return LexageError(
+        f"{place}, line {line}: has over {most:,} cells; put each row on a line of its own"
+    )
 
 
 def _header_delimiter(sample: list[str], is_header: IsHeader) -> str | None:
@@ -111,10 +133,19 @@ def _steadiest_delimiter(sample: list[str]) -> str:
 
 def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
     record: list[str] = []
-    width = 0
+    width = size = 0
+
+    def never_closed() -> LexageError:
+        return LexageError(
+            f"{path}, line {line}: a quotation mark is never closed; close or remove it"
+        )
 
     def remembered() -> Iterator[str]:
+        nonlocal size
         for text in lines:
+            size = size + len(text) if record else 0
+            if size > limits.LINE_MEGABYTES << 20:
+                raise never_closed()
             record.append(text)
             yield text
 
@@ -132,9 +163,7 @@ def _split(lines: Iterable[str], delimiter: str, path: Path) -> Iterator[Row]:
             cells = next(reader, None)
         except csv.Error as error:
             if len(record) > 1 and not are_rows():
-                raise LexageError(
-                    f"{path}, line {line}: a quotation mark is never closed; close or remove it"
-                ) from error
+                raise never_closed() from error
             # The marks opened and closed on one line, so they are part of the text.
             cells = next(csv.reader(io.StringIO(record[0]), delimiter=delimiter))
         if cells is None:

@@ -8,7 +8,9 @@ import polars as pl
 import polars.selectors as cs
 
 from lexage.errors import LexageError
+from lexage.files import limits
 from lexage.files.columns import WORD_NAMES, name_key
+from lexage.files.decoding import checked_size
 from lexage.files.numbers import is_missing, is_number
 from lexage.files.rows import (
     HEADER_WITHIN,
@@ -17,6 +19,7 @@ from lexage.files.rows import (
     delimited_rows,
     is_workbook,
     regular_grid,
+    too_wide,
     workbook_rows,
 )
 
@@ -68,17 +71,17 @@ def read_table(
         except (OSError, pl.exceptions.PolarsError) as error:
             raise LexageError(f"{path}: not a readable Parquet file") from error
     if not is_workbook(path):
-        is_large = path.is_file() and path.stat().st_size > LARGE_BYTES
+        is_large = path.is_file() and checked_size(path, limits.TABLE_MEGABYTES) > LARGE_BYTES
         cells = regular_grid(path, encoding, lang, names_columns) if is_large else None
         if cells is None:
-            grid = _grid(list(delimited_rows(path, encoding, lang, names_columns)))
+            grid = _grid(list(delimited_rows(path, encoding, lang, names_columns)), path)
         else:
             grid = _Grid(cells, range(1, cells.height + 1), [cells.width] * cells.height)
         return _table(grid, str(path), word_column, is_header)
     sheets = workbook_rows(path)
     chosen = [name for name in sheets if sheet is None or name_key(name) == name_key(sheet)]
     tables = {
-        name: _table(_grid(sheets[name]), f"{path}, sheet {name!r}", word_column, is_header)
+        name: _table(_grid(sheets[name], path), f"{path}, sheet {name!r}", word_column, is_header)
         for name in chosen
     }
     usable = [
@@ -115,9 +118,16 @@ class _Grid:
     widths: Sequence[int]
 
 
-def _grid(rows: Sequence[Row]) -> _Grid:
+def _grid(rows: Sequence[Row], path: Path) -> _Grid:
     widths = [len(cells) for _, cells in rows]
     width = max(widths, default=0)
+    if width > limits.TABLE_COLUMNS:
+        raise too_wide(path, rows[widths.index(width)][0], limits.TABLE_COLUMNS)
+    if width * len(rows) - sum(widths) > max(limits.PADDING_CELLS, sum(widths)):
+        raise LexageError(
+            f"{path}, line {rows[widths.index(width)][0]}: has {width:,} cells, far more than the "
+            "other rows; delete the stray ones"
+        )
     padded = (cells + [""] * (width - len(cells)) for _, cells in rows)
     columns = {str(i): column for i, column in enumerate(zip(*padded, strict=True))}
     return _Grid(pl.DataFrame(columns), [line for line, _ in rows], widths)
