@@ -55,6 +55,36 @@ def test_no_code_survives(items):
     assert re.fullmatch(r"[a-z ,.-]*", clean_utterance(" ".join(items)))
 
 
+WORDS = st.sampled_from(["dog", "I", "don't", "café", "Pip", "six", "wow"])
+# Ways to transcribe one spoken word.
+CODED = st.sampled_from(
+    [
+        *("{}", "{}@o", "{} [!]", "{} [= a toy]", "{} [*]", "<{}> [>]", "{} (.)", "{} (1.5)"),
+        *("&-um {}", "&=laughs {}", "0is {}", "xxx {}", "{} \x15120_450\x15", "wug [: {}]"),
+        *("no [/] {}", "<no not> [//] {}", "<<a b> [/] c> [//] {}", "no [*] [//] {}"),
+        "nuh [: no] [/] {}",
+    ]
+)
+
+
+@given(st.lists(st.tuples(CODED, WORDS), min_size=1), st.sampled_from(".?!"))
+def test_exactly_the_spoken_words_survive_any_coding(coded, mark):
+    line = " ".join(form.format(word) for form, word in coded)
+    assert clean_utterance(f"{line} {mark}") == " ".join(word for _, word in coded) + mark
+
+
+@given(st.text() | st.text("ab <>[]/:&@+_-'(),.?0x"))
+def test_any_line_gives_words_and_a_final_mark_or_nothing(line):
+    assert re.fullmatch(r"(?:[^\s<>\[\]&@+_()]+ )*[^\s<>\[\]&@+_()]+[.?!]|", clean_utterance(line))
+
+
+@given(st.lists(st.booleans(), min_size=1), st.sampled_from(["\n", "\r\n"]))
+def test_wrapping_and_line_ends_do_not_change_a_transcript(wraps, end):
+    said = "".join((f"{end}\t" if wrap else " ") + "go" for wrap in wraps)
+    lines = f"@Begin{end}*MOT:\tnow{said} .{end}%com:\tnot{said}{end}".splitlines(True)
+    assert read_transcript(lines).utterances == ["now" + " go" * len(wraps) + "."]
+
+
 @pytest.mark.parametrize(
     ("speakers", "said"),
     [
