@@ -1,7 +1,9 @@
 """Writing token ids and boundaries to disk, a batch at a time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -26,7 +28,7 @@ class _Writer:
 
     def __init__(self, tokens: BinaryIO, sentences: BinaryIO, paragraphs: BinaryIO) -> None:
         self.tokens, self.sentences, self.paragraphs = tokens, sentences, paragraphs
-        self.type_ids: dict[str, int] = {}
+        self.type_ids: dict[str, int] = defaultdict(count().__next__)
         self.counts = np.zeros((0, 2), np.int64)
         self.token_total = self.sentence_total = 0
         self.documents: list[np.ndarray] = []
@@ -34,9 +36,7 @@ class _Writer:
 
     def add(self, batch: Batch, tokens: Tokens, counts: np.ndarray) -> None:
         known = self.type_ids
-        ids = np.array(
-            [known.setdefault(s, len(known)) for s in tokens.surfaces.to_list()], TOKEN_ID
-        )
+        ids = np.fromiter(map(known.__getitem__, tokens.surfaces.to_list()), TOKEN_ID)
         if len(known) > len(self.counts):
             self.counts = np.pad(self.counts, ((0, len(known)), (0, 0)))
         self.counts[ids] += counts
@@ -94,7 +94,7 @@ def write_tokens(
     passages = passage_starts(mapped(folder / "sentences.i64", OFFSET), documents, passage_tokens)
     (folder / "documents.i64").write_bytes(documents.data)
     (folder / "passages.i64").write_bytes(passages.astype(OFFSET).data)
-    count, mid_sentence = writer.counts[: len(writer.type_ids)].T
-    counts = {"surface": list(writer.type_ids), "count": count, "mid_sentence": mid_sentence}
+    uses, mid_sentence = writer.counts[: len(writer.type_ids)].T
+    counts = {"surface": list(writer.type_ids), "count": uses, "mid_sentence": mid_sentence}
     metadata = pl.concat(writer.metadata, how="diagonal")
     return describe_types(pl.DataFrame(counts), reading.lang), metadata

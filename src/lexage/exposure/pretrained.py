@@ -13,7 +13,8 @@ from lexage.data import has_bundled
 from lexage.exposure.encoder import PROMPT, Encoder
 from lexage.exposure.exposure import Exposure
 from lexage.exposure.links import ENGLISH_WORDS, agreement, english_words, nearest_english
-from lexage.files.saved import PathLike, fingerprint, replacing
+from lexage.files.atomic import replacing
+from lexage.files.saved import PathLike, fingerprint
 from lexage.progress import log, progress
 from lexage.spaces.pretrained import check_vectors, compact, read_vectors
 from lexage.spaces.space import Space, read_space, write_space

@@ -8,7 +8,8 @@ from zipfile import BadZipFile
 import numpy as np
 
 from lexage.corpus.curriculum import Stage
-from lexage.files.saved import fingerprint, replacing
+from lexage.files.atomic import replacing
+from lexage.files.saved import fingerprint
 from lexage.progress import Advance, log, progress
 from lexage.scheduler import spread
 from lexage.spaces.space import StageModel, read_space, write_space

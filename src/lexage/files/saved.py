@@ -19,7 +19,6 @@ from typing import Any
 
 from lexage.errors import LexageError
 from lexage.files.atomic import locked, writing
-from lexage.files.atomic import replacing as replacing
 
 PathLike = str | os.PathLike[str]
 

@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from lexage.errors import LexageError
-from lexage.files.decoding import format_suffix, open_text
+from lexage.files.decoding import format_suffix, read_text
 from lexage.files.saved import PathLike
 from lexage.files.tables import frame_table
 from lexage.memory.contenders import Contenders, Spaces
@@ -98,8 +98,7 @@ def _document(source: PathLike, lang: str) -> str:
 
 def _from_json(path: Path, encoding: str | None, lang: str) -> Sheet:
     """A source and its `recalls`. Scorers' lists of `clauses_recalled` give a mean count."""
-    with open_text(path, encoding, lang) as text:
-        content = text.read().lstrip("\ufeff")
+    content = read_text(path, encoding, lang)
     try:
         whole = json.loads(content)
         rows = []

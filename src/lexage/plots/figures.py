@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lexage.errors import require_one_of
-from lexage.files.saved import PathLike, replacing
+from lexage.files.atomic import replacing
+from lexage.files.saved import PathLike
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 BLUE, ORANGE = "#0072b2", "#d55e00"

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from xopen import xopen
 
 from lexage.errors import LexageError
+from lexage.files.atomic import replacing
 from lexage.files.decoding import format_suffix, open_bytes, open_text
-from lexage.files.saved import replacing
 from lexage.progress import counted, log
 
 Vectors = tuple[pl.Series, NDArray[np.float32]]

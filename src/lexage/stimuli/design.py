@@ -11,7 +11,7 @@ import numpy as np
 
 from lexage.corpus.conditions import Conditions
 from lexage.errors import LexageError
-from lexage.files.decoding import open_text
+from lexage.files.decoding import read_text
 from lexage.files.saved import PathLike
 from lexage.lexicon.lexicon import Lexicon
 from lexage.ratings.ratings import RatingsLike
@@ -89,8 +89,7 @@ def _by_field(options: dict[str, Any], place: object = "the design") -> dict[str
 
 def _options(path: Path) -> dict[str, Any]:
     """Its files are relative to itself."""
-    with open_text(path.expanduser()) as text:
-        content = text.read().removeprefix("\ufeff")
+    content = read_text(path.expanduser())
     try:
         options = _by_field(tomllib.loads(content), path)
     except (tomllib.TOMLDecodeError, RecursionError) as error:

@@ -7,7 +7,8 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from lexage.files.saved import PathLike, replacing
+from lexage.files.atomic import replacing
+from lexage.files.saved import PathLike
 from lexage.lexicon.lexicon import Lexicon
 from lexage.reading.texts import Texts
 from lexage.web.views import DEFAULT_AGE, OLDEST, YOUNGEST, text_views
