@@ -73,6 +73,18 @@ def test_producing_implies_understanding_in_long_tables(tmp_path, suffix, measur
     assert read.items["category"].to_list() == CATEGORIES
 
 
+@pytest.mark.parametrize("children", [60, 256, 300])
+@pytest.mark.parametrize("order", ["by child", "by word", "shuffled"])
+def test_the_order_of_a_long_tables_rows_changes_no_answer(children, order):
+    about, marks = planted_checklists(children)
+    places = np.arange(marks.size).reshape(marks.shape)
+    if order == "shuffled":  # but for those that first name each word and child
+        rest = np.random.default_rng(0).permutation(places[1:, 1:].ravel())
+        places = np.concatenate([places[0], places[1:, 0], rest])
+    rows = long_frame(about, marks)[places.ravel("F" if order == "by word" else "C")]
+    np.testing.assert_array_equal(cdi.read(rows).answers, expected_answers(marks))
+
+
 def test_the_sites_values_and_other_kinds_of_item(write, caplog):
     value = (
         pl.when(pl.col("produces").is_null()).then(pl.lit("NA"))
@@ -236,11 +248,13 @@ def test_items_become_words_that_can_be_looked_up():
 @given(
     st.lists(st.sampled_from([None, -5, 0, 3, 10**12]), min_size=1),
     st.sampled_from([1, 300]),
-    st.booleans(),
+    st.sampled_from([1, 300]),
+    st.sampled_from([[], [3], [7, 0]]),
+    st.sampled_from([pl.Int64, pl.String, pl.Categorical]),
 )
-def test_distinct_values_are_numbered_as_they_appear(values, run, as_text):
-    cells = [value for value in values for _ in range(run)]
-    column = pl.Series(cells, dtype=pl.Int64).cast(pl.String if as_text else pl.Int64)
+def test_distinct_values_are_numbered_as_they_appear(values, run, rounds, last, kind):
+    cells = [value for value in values[:8] for _ in range(run)] * rounds + last
+    column = pl.Series(cells, dtype=pl.Int64).cast(pl.String).cast(kind)
     seen = list(dict.fromkeys(cells))
     groups, firsts = distinct(column.to_frame())
     assert groups.tolist() == [seen.index(cell) for cell in cells]

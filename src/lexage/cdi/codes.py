@@ -92,7 +92,7 @@ class Codes:
             )
             for text, absent in zip(texts, is_absent, strict=True)
         ]
-        return np.array(marks, np.int8).take(kind)
+        return _recoded(kind, marks)
 
 
 def as_answers(marks: Answers, measure: str, blank: str | None, place: str) -> Answers:
@@ -105,7 +105,16 @@ def as_answers(marks: Answers, measure: str, blank: str | None, place: str) -> A
         Mark.UNDERSTANDS: YES if measure == COMPREHENSION else NO,
         Mark.PRODUCES: YES,
     }
-    return np.array([answers.get(mark, NOT_ASKED) for mark in Mark], np.int8).take(marks)
+    return _recoded(marks, [answers.get(mark, NOT_ASKED) for mark in Mark])
+
+
+def _recoded(numbers: np.ndarray, values: Sequence[int]) -> Answers:
+    table = np.array(values, np.int8)
+    if numbers.itemsize > 1:
+        return np.asarray(table[numbers])
+    # Three times as fast as indexing, which widens each number to eight bytes.
+    recoded = bytearray(np.ascontiguousarray(numbers)).translate(table.tobytes().ljust(256))
+    return np.frombuffer(recoded, np.int8).reshape(numbers.shape)
 
 
 def _is_blank_no(marks: Answers, place: str) -> bool:

@@ -12,13 +12,25 @@ def distinct(cells: pl.DataFrame) -> tuple[np.ndarray, np.ndarray]:
     if cells.width > 1:
         return _numbered(_first_rows(cells))
     column = cells.to_series()
-    # A long table is nearly always in order of child or of word.
+    # A long table is nearly always in order of child or of word, and the other goes round.
     if len(column) > SAMPLE_ROWS > LONG_RUN * len(column[:SAMPLE_ROWS].rle()):
         lengths, values = column.rle().struct.unnest()
         groups, firsts = _numbered(_keys(values))
         starts = (lengths.cum_sum() - lengths).to_numpy()
         return groups.repeat(lengths.to_numpy()), starts[firsts]
+    if period := _period(column):
+        groups, firsts = _numbered(_keys(column[:period]))
+        return np.tile(groups, len(column) // period), firsts
     return _numbered(_keys(column))
+
+
+def _period(column: pl.Series) -> int | None:
+    """After how many rows a long column starts again, if it is the same each time round."""
+    if len(column) <= SAMPLE_ROWS:
+        return None
+    period = int(column[1:].eq_missing(column[:1]).arg_max() or 0) + 1
+    is_round = len(column) % period == 0 and column[period:].equals(column[:-period])
+    return period if is_round else None
 
 
 def _keys(column: pl.Series) -> pl.Series:
@@ -37,6 +49,6 @@ def _first_rows(cells: pl.DataFrame) -> pl.Series:
 def _numbered(keys: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     firsts, places = keys.arg_unique().to_numpy(), keys.to_numpy()
     seen = places[firsts]
-    numbers = np.zeros(seen.max(initial=0) + 1, np.int32)
+    numbers = np.zeros(seen.max(initial=0) + 1, np.min_scalar_type(len(firsts)))
     numbers[seen] = np.arange(len(firsts))
-    return numbers.take(places), firsts
+    return numbers[places], firsts

@@ -65,19 +65,33 @@ def read_long(table: Table, codes: Codes, choices: Choices) -> Checklists:
         item = (np.cumsum(is_word.to_numpy()) - 1)[item[is_kept]]
 
     given, problems = _answers(table, codes, choices, visit, visits.height)
-    answers = np.full((visits.height, items.height), NO_ROW, np.int8)
-    places = visit * np.int64(items.height)
-    places += item
-    answers.ravel()[places] = given
-    is_absent = answers == NO_ROW
-    if repeats := len(given) - (answers.size - np.count_nonzero(is_absent)):
-        differs = answers.take(places) != given
-        problems = problems.fill_null(
-            _conflicts(table, visit, item, differs, int(repeats), visits.height)
-        )
-    answers[is_absent] = NO if choices.blank == "no" else NOT_ASKED
+    shape = (visits.height, items.height)
+    if (answers := _as_grid(given, visit, item, shape)) is None:
+        answers = np.full(shape, NO_ROW, np.int8)
+        answers[visit, item] = given
+        is_absent = answers == NO_ROW
+        if repeats := len(given) - (answers.size - np.count_nonzero(is_absent)):
+            differs = answers[visit, item] != given
+            problems = problems.fill_null(
+                _conflicts(table, visit, item, differs, int(repeats), visits.height)
+            )
+        answers[is_absent] = NO if choices.blank == "no" else NOT_ASKED
     visits = visits.with_columns(pl.coalesce("problem", problems))
     return Checklists(table.place, choices.measure, visits, items, answers)
+
+
+def _as_grid(
+    given: np.ndarray, visit: np.ndarray, item: np.ndarray, shape: tuple[int, int]
+) -> np.ndarray | None:
+    """Visits by items, if the rows are just those, visit by visit or item by item."""
+    if len(given) != shape[0] * shape[1]:
+        return None
+    visits, items = (np.arange(size, dtype=np.min_scalar_type(size)) for size in shape)
+    for order in ("C", "F"):
+        by_visit, by_item, answers = (a.reshape(shape, order=order) for a in (visit, item, given))
+        if (by_visit == visits[:, None]).all() and (by_item == items).all():
+            return np.ascontiguousarray(answers)
+    return None
 
 
 def _identifying(table: Table, roles: dict[str, str], whose: tuple[str, ...]) -> list[str]:
