@@ -1,3 +1,10 @@
-from lexage.cli.main import run
+def main() -> None:
+    try:
+        from lexage.cli.main import run
+    except KeyboardInterrupt:  # `run` is not there yet to end quietly
+        raise SystemExit(130) from None
+    run()
 
-run()
+
+if __name__ == "__main__":
+    main()

@@ -68,3 +68,10 @@ def test_ctrl_c_ends_quietly_without_waiting_for_the_work(work):
             assert (process.communicate(timeout=60)[1], process.returncode) == (b"", 130)
         finally:
             process.kill()
+
+
+def test_ctrl_c_while_the_program_loads_ends_quietly(tmp_path):
+    (tmp_path / "typer.py").write_text("raise KeyboardInterrupt")
+    command = [sys.executable, "-m", "lexage", "word", "dog"]
+    done = subprocess.run(command, capture_output=True, cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (130, b"")
