@@ -5,6 +5,7 @@ import json
 import numpy as np
 import polars as pl
 import pytest
+import xlsxwriter
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
@@ -120,3 +121,11 @@ def test_a_model_of_english_ages_is_not_compared_with_them(planted):
     )
     honest = table.filter(features="length + zipf")
     assert 0.3 < honest["r_noun"].item() < 0.7 and honest["n_noun"].item() > 2000
+
+
+def test_a_covariate_of_several_sheets_is_not_blamed_on_the_ratings_option(planted, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "two.xlsx") as book:
+        for name in ("vivid", "noise"):
+            planted["word", name][:100].write_excel(book, name)
+    with pytest.raises(lexage.LexageError, match="save one sheet alone, of: 'vivid', 'noise'"):
+        read_covariates(tmp_path / "two.xlsx", None, "it")

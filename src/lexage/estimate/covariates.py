@@ -9,7 +9,12 @@ import polars as pl
 
 from lexage.errors import LexageError
 from lexage.exposure.links import wordnet_links
-from lexage.files.columns import choose_value_column, choose_word_column, split_column
+from lexage.files.columns import (
+    choose_value_column,
+    choose_word_column,
+    split_column,
+    without_options,
+)
 from lexage.files.frames import as_frame
 from lexage.files.tables import frame_table, read_table
 from lexage.language.dictionary import dictionary_words, headwords, lemma_zipf
@@ -71,8 +76,9 @@ def _columns(source: Any, lang: str) -> Iterator[pl.DataFrame]:
         table, label, wanted = frame_table(frame, "a covariate"), "", None
     else:
         path, wanted = split_column(source)
-        table, label = read_table(path, lang=lang), path.name.partition(".")[0]
-    try:
+        with without_options():
+            table, label = read_table(path, lang=lang), path.name.partition(".")[0]
+    with without_options():
         words = choose_word_column(table.cells, table.textual, table.place, None, lang)
         columns = [name for name in table.numeric if not _is_rank(table.cells[name])]
         if wanted is None and table.cells.columns == FREQUENCY_LIST:
@@ -81,9 +87,6 @@ def _columns(source: Any, lang: str) -> Iterator[pl.DataFrame]:
             wanted = f"column {wanted}"  # of a table with no header
         if wanted is not None or not columns:
             columns = [choose_value_column(table.numeric, columns, table.place, wanted, "")]
-    except LexageError as error:
-        cause = str(error).replace("--value-column", "the column")
-        raise LexageError(cause.replace("Give --word-column", "Call it 'word'")) from error
     if label and len(columns) > MOST_COLUMNS:
         raise LexageError(
             f"{table.place}: which column is the covariate? Give FILE:COLUMN, with one of "

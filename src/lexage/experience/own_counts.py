@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,14 @@ from lexage.files.decoding import format_suffix
 from lexage.files.frames import as_table
 from lexage.files.numbers import is_missing, parse_numbers
 from lexage.files.records import parquet_frames
-from lexage.files.rows import HEADER_WITHIN, Row, delimited_rows, is_workbook, workbook_rows
+from lexage.files.rows import (
+    Row,
+    delimited_rows,
+    is_workbook,
+    sheets_with_header,
+    take_header,
+    workbook_rows,
+)
 from lexage.files.saved import PathLike, check_destination
 from lexage.language.lemmas import require_language
 from lexage.language.normalise import normalise
@@ -193,23 +199,14 @@ def _file_batches(
             line += frame.height
         return
     if is_workbook(path):
-        sheets = [
-            r
-            for r in workbook_rows(path).values()
-            if any(layouts.is_header(c) for _, c in r[:HEADER_WITHIN])
-        ]
+        sheets = sheets_with_header(workbook_rows(path).values(), layouts.is_header)
         if len(sheets) != 1:
             raise LexageError(f"{path}: needs just one sheet with a column named word or section")
         rows = iter(sheets[0])
     else:
         rows = delimited_rows(path, encoding, lang, layouts.is_header)
-    titles: list[list[str]] = []
-    for _, header in islice(rows, HEADER_WITHIN):
-        if layouts.is_header(header):
-            break
-        titles.append(header)
-    else:
-        raise layouts.unknown(titles[0]) if titles else LexageError(f"{path}: is empty")
+    if (header := take_header(rows, layouts.is_header, layouts.unknown)) is None:
+        raise LexageError(f"{path}: is empty")
     yield from _frames(rows, header, path)
 
 

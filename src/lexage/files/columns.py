@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from os import PathLike
 from pathlib import Path
 
@@ -141,3 +142,15 @@ def named_column(wanted: str, columns: Sequence[str], place: str, option: str) -
 
 def listed(names: Iterable[str]) -> str:
     return ", ".join(repr(name[:60]) for name in names)
+
+
+@contextmanager
+def without_options() -> Iterator[None]:
+    """For a file that is one of several, so that no option says how to read it."""
+    try:
+        yield
+    except LexageError as error:
+        cause = str(error).replace("--value-column", "the column")
+        cause = cause.replace("Give --word-column", "Call it 'word'")
+        cause = cause.replace("choose a --sheet from", "save one sheet alone, of")
+        raise LexageError(cause) from error

@@ -13,7 +13,15 @@ import polars as pl
 from lexage.errors import LexageError
 from lexage.files import limits
 from lexage.files.decoding import COMPRESSIONS, checked_size, format_suffix, open_text, read_bytes
-from lexage.files.rows import HEADER_WITHIN, WORKBOOKS, Row, delimited_rows, workbook_rows
+from lexage.files.rows import (
+    WORKBOOKS,
+    IsHeader,
+    Row,
+    delimited_rows,
+    sheets_with_header,
+    take_header,
+    workbook_rows,
+)
 
 TEXT_COLUMNS = ("text", "content", "body", "document", "passage", "sentence", "utterance", "gloss")
 _LIST_OF_OBJECTS = re.compile(r"\[\s*(?:[{\]]|$)")  # not a log line such as [INFO]
@@ -126,39 +134,26 @@ def _check_depth(value: Any) -> None:
     raise RecursionError
 
 
-def _delimited_records(path: Path, reading: Reading) -> Iterator[Record]:
-    def is_header(cells: list[str]) -> bool:
-        return text_column(cells, reading) is not None
+def _names_text(reading: Reading) -> IsHeader:
+    return lambda cells: text_column(cells, reading) is not None
 
-    return _under_header(
-        delimited_rows(path, reading.encoding, reading.lang, is_header), path, reading
-    )
+
+def _delimited_records(path: Path, reading: Reading) -> Iterator[Record]:
+    rows = delimited_rows(path, reading.encoding, reading.lang, _names_text(reading))
+    return _under_header(rows, path, reading)
 
 
 def _workbook_records(path: Path, reading: Reading) -> Iterator[Record]:
     """Every sheet that has a text column."""
     sheets = list(workbook_rows(path).values())
-    with_text = [
-        rows
-        for rows in sheets
-        if any(text_column(cells, reading) for _, cells in rows[:HEADER_WITHIN])
-    ]
-    for rows in with_text or sheets[:1]:
+    for rows in sheets_with_header(sheets, _names_text(reading)) or sheets[:1]:
         yield from _under_header(rows, path, reading)
 
 
 def _under_header(all_rows: Iterable[Row], path: Path, reading: Reading) -> Iterator[Record]:
     rows = ((line, cells) for line, cells in all_rows if any(map(str.strip, cells)))
-    titles: list[list[str]] = []
-    for _, header in rows:
-        if text_column(header, reading):
-            break
-        titles.append(header)
-        if len(titles) > HEADER_WITHIN:
-            raise no_text_column(path, titles[0], reading)
-    else:
-        if titles:
-            raise no_text_column(path, titles[0], reading)
+    header = take_header(rows, _names_text(reading), lambda n: no_text_column(path, n, reading))
+    if header is None:
         return
     for line, cells in rows:
         if len(header) == 1:

@@ -54,6 +54,24 @@ def workbook_rows(path: Path) -> dict[str, list[Row]]:
     }
 
 
+def sheets_with_header(sheets: Iterable[list[Row]], is_header: IsHeader) -> list[list[Row]]:
+    return [rows for rows in sheets if any(is_header(cells) for _, cells in rows[:HEADER_WITHIN])]
+
+
+def take_header(
+    rows: Iterator[Row], is_header: IsHeader, refusal: Callable[[list[str]], LexageError]
+) -> list[str] | None:
+    """Use up `rows` as far as the header. Without one, the first is refused, if there is any."""
+    first = None
+    for cells in islice((c for _, c in rows if any(map(str.strip, c))), HEADER_WITHIN + 1):
+        if is_header(cells):
+            return cells
+        first = first or cells
+    if first:
+        raise refusal(first)
+    return None
+
+
 def delimited_rows(
     path: Path, encoding: str | None, lang: str, is_header: IsHeader
 ) -> Iterator[Row]:

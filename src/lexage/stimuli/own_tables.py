@@ -5,8 +5,7 @@ from typing import Any
 
 import polars as pl
 
-from lexage.errors import LexageError
-from lexage.files.columns import choose_word_column, named_column, split_column
+from lexage.files.columns import choose_word_column, named_column, split_column, without_options
 from lexage.files.frames import as_table, each_table
 from lexage.files.numbers import is_missing
 from lexage.files.saved import file_digest
@@ -14,7 +13,6 @@ from lexage.files.tables import Table, frame_table, read_table
 from lexage.language.normalise import normalise
 from lexage.progress import counted, log
 from lexage.ratings.rows import NOTE, SENSE, judged_rows
-from lexage.stimuli.word_lists import without_options
 
 
 @dataclass(frozen=True)
@@ -80,15 +78,11 @@ def _read(source: Any, number: int, lang: str) -> OwnTable:
         table, origin = frame_table(frame, name), "a table of your own"
     else:
         path, wanted = split_column(source)
-        try:
+        with without_options():
             table, name = read_table(path, lang=lang), path.name.partition(".")[0]
-        except LexageError as error:
-            raise without_options(error) from error
         origin = f"{path.name} (SHA-256 {file_digest(path)})"
-    try:
+    with without_options():
         words = choose_word_column(table.cells, table.textual, table.place, None, lang)
-    except LexageError as error:
-        raise without_options(error) from error
     columns = [column for column in table.cells.columns if column != words]
     if wanted is not None:
         columns = [named_column(wanted, columns, table.place, "the column")]

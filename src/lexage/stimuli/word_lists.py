@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from lexage.errors import LexageError
-from lexage.files.columns import choose_word_column
+from lexage.files.columns import choose_word_column, without_options
 from lexage.files.frames import as_frame
 from lexage.files.rows import is_workbook, workbook_rows
 from lexage.files.tables import Table, frame_table, read_table
@@ -39,24 +39,16 @@ def word_list(given: Any, lang: str) -> pl.Series:
 
 
 def _read(source: Any, lang: str) -> list[str]:
-    try:
+    with without_options():
         if (frame := as_frame(source)) is not None:
             return _words(frame_table(frame, "a list of words"), lang)
         path = Path(source).expanduser()
         if is_workbook(path) and LONG_SHEET in workbook_rows(path):  # an earlier study's stimuli
             return _words(read_table(path, sheet=LONG_SHEET), lang)
         return listed_words(path, lang).to_list()
-    except LexageError as error:
-        raise without_options(error) from error
 
 
 def _words(table: Table, lang: str) -> list[str]:
     return table.cells[
         choose_word_column(table.cells, table.textual, table.place, None, lang)
     ].to_list()
-
-
-def without_options(error: LexageError) -> LexageError:
-    """A design has many files, so it has no options for reading one."""
-    cause = str(error).replace("Give --word-column", "Call it 'word'")
-    return LexageError(cause.replace("choose a --sheet from", "save one sheet alone, of"))
