@@ -151,18 +151,21 @@ def _definitions(asked: pl.DataFrame, known: pl.DataFrame) -> tuple[pl.DataFrame
 
 
 def _ngrams(asked: pl.DataFrame) -> pl.DataFrame:
-    padded = asked.select("row", text=" " + pl.col("closed") + " ")
+    padded = asked.lazy().select("row", text=" " + pl.col("closed") + " ")
     length = pl.col("text").str.len_chars().cast(pl.Int64)
     return pl.concat(
         padded.with_columns(at=pl.int_ranges(length - size + 1))
         .explode("at")
         .drop_nulls()
         .select("row", term=pl.col("text").str.slice(pl.col("at"), size))
+        .unique()
         for size in NGRAMS
-    ).unique()
+    ).collect()
 
 
 def _vectors(space: Space, asked: pl.DataFrame) -> NDArray[np.float32]:
     own, of_head, of_lemma = (space.rows(asked[key]) for key in ("word", "head", "lemma"))
     rows = own.fill_null(of_head).fill_null(of_lemma).fill_null(-1).to_numpy()
-    return unit_rows(space.vectors[rows] * (rows >= 0)[:, None])
+    vectors = space.vectors[rows]
+    vectors[rows < 0] = 0
+    return unit_rows(vectors)

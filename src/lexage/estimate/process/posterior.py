@@ -12,7 +12,7 @@ from lexage.estimate.process.solver import Covariance, solve, tiles
 from lexage.parallel import side_by_side
 from lexage.progress import Advance
 
-LANDMARKS = 768
+LANDMARKS = 768  # no more than a tile
 INNER_FOLDS = 10
 TELLING_SPREAD = 0.25
 # The covariance of this many words takes 3.5 GB. More are shared out among several processes.
@@ -65,11 +65,12 @@ def posterior(
 
     order = rng.permutation(len(rated))
     shares = np.array_split(order, -(-len(order) // MOST_WORDS))
-    landmarks = _Landmarks(kernel, rated[order[:LANDMARKS]], noise[order[:LANDMARKS]])
+    sample = shares[0][:LANDMARKS]
+    landmarks = _Landmarks(kernel, rated[sample], noise[sample])
     target_blocks = [targets[place] for place in tiles(len(targets))]
     # Building and solving the covariance costs about as much as estimating as many words.
     work = len(shares) * (len(shares[0]) + len(targets))
-    values = np.zeros(len(targets))
+    values, target_unknown = np.zeros((2, len(targets)))
     held_out, unknown = np.full(len(rated), np.nan), np.zeros(len(rated))
     for rows in shares:
         covariance = Covariance(kernel, rated[rows], workers)
@@ -82,17 +83,17 @@ def posterior(
         weights = solve(covariance, noise[rows], standard[rows], used, factor, unknown[rows])
         left_out, column = np.nonzero(~used)
         held_out[rows[left_out]] = (covariance @ weights)[left_out, column]
-        estimate = partial(_estimates, kernel, covariance.blocks, weights[:, -1])
+        leading = landmarks if rows is shares[0] else None
+        estimate = partial(_estimates, kernel, covariance.blocks, weights[:, -1], leading)
         del covariance
         advance(len(rows) / work)
         parts = side_by_side(estimate, target_blocks, workers)
-        for place, part in zip(tiles(len(targets)), parts, strict=True):
+        for place, (part, unknown_part) in zip(tiles(len(targets)), parts, strict=True):
             values[place] += part / len(shares)
+            target_unknown[place] += unknown_part
             advance(len(part) / work)
 
-    unknown[order[:LANDMARKS]] = landmarks.own_unknown
-    factors = side_by_side(landmarks.factor, target_blocks, workers)
-    target_unknown = np.concatenate([np.zeros(0), *map(landmarks.unknown, factors)])
+    unknown[sample] = landmarks.own_unknown
     held_out = trend + unit * held_out
     values, spread = target_trend + unit * values, np.sqrt(unknown + panel_noise)
     signs = _signs(rated, np.where(np.isnan(held_out), ratings, held_out))
@@ -115,11 +116,21 @@ def _signs(words: Inputs, estimates: Floats) -> Floats:
     return np.column_stack([estimates, words.table[:, columns]])
 
 
-def _estimates(kernel: Kernel, blocks: list[Inputs], weights: Floats, targets: Inputs) -> Floats:
-    total = np.zeros(len(targets))
+def _estimates(
+    kernel: Kernel,
+    blocks: list[Inputs],
+    weights: Floats,
+    leading: "_Landmarks | None",
+    targets: Inputs,
+) -> tuple[Floats, Floats]:
+    """With each target's unknown variance, if the blocks begin with the `leading` landmarks."""
+    total, unknown = np.zeros((2, len(targets)))
     for place, block in zip(tiles(len(weights)), blocks, strict=True):
-        total += kernel.between(targets, block) @ weights[place].astype(np.float32)
-    return total
+        between = kernel.between(targets, block)
+        total += between @ weights[place].astype(np.float32)
+        if leading and block is blocks[0]:
+            unknown = leading.unknown(between[:, : len(leading.root)] @ leading.root.T)
+    return total, unknown
 
 
 class _Landmarks:
