@@ -76,6 +76,8 @@ def main(data: str, work: str, *sizes: str) -> None:
         }
         if size in ("4M", "43M"):
             commands |= {"lsa": ["space", "lsa", corpus], "train": ["train", corpus]}
+        else:
+            commands["count by author"] = [*commands["count"], "--by", "author"]
         rows = [{"task": "encode"} | watched("-c", ENCODE, corpus, out / "corpus")]
         for number, (task, command) in enumerate(commands.items()):
             rows.append(
