@@ -23,7 +23,7 @@ FORM_COLUMNS = {
 }
 
 
-def age_list(data: Path, name: str) -> "lexage.Ratings":
+def age_list(data: Path, name: str) -> lexage.Ratings:
     folder = data / "norms" / "en"
     if name in FILES:
         file, words, values = FILES[name]

@@ -24,7 +24,7 @@ LISTS = {
 }
 
 
-def language_list(data: Path, lang: str, name: str | None = None) -> "lexage.Ratings":
+def language_list(data: Path, lang: str, name: str | None = None) -> lexage.Ratings:
     """The language's first list, unless another is named."""
     file, words, values = LISTS[lang][name or next(iter(LISTS[lang]))]
     path = data / "norms" / lang / file
@@ -35,7 +35,7 @@ def rated_words(data: Path, lang: str) -> set[str]:
     return {word for name in LISTS[lang] for word in language_list(data, lang, name).table["word"]}
 
 
-def pooled_ratings(data: Path, lang: str) -> "lexage.Ratings":
+def pooled_ratings(data: Path, lang: str) -> lexage.Ratings:
     """The language's lists, averaged, each put on the first's scale by percentile."""
     first, *others = (language_list(data, lang, name) for name in LISTS[lang])
     tables = [first.summary]

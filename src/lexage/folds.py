@@ -4,5 +4,5 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def fold_numbers(rows: int, folds: int, seed: int) -> NDArray[np.int64]:
-    return np.random.default_rng(seed).permutation(rows) % folds
+def fold_numbers(rows: int | np.integer, folds: int, seed: int) -> NDArray[np.int64]:
+    return np.random.default_rng(seed).permutation(int(rows)) % folds

@@ -6,15 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from lexage.errors import require_at_least
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 WORKER = "lexage-worker"
 
@@ -33,7 +30,7 @@ def one_blas_thread() -> AbstractContextManager[Any]:
     return nullcontext() if in_worker else threadpool_limits(1)
 
 
-def side_by_side(
+def side_by_side[Item, Result](
     task: Callable[[Item], Result], items: Iterable[Item], workers: int | None
 ) -> Iterator[Result]:
     """`map`, in order. A stream of items is read only a little ahead of the results.

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from datetime import timedelta
+from typing import SupportsIndex
 
 log = logging.getLogger("lexage")
 
@@ -15,7 +16,7 @@ Advance = Callable[[float], None]
 SECONDS_BETWEEN_LINES = 15.0
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: SupportsIndex, noun: str) -> str:
     """`1 row`, `1,903 rows`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

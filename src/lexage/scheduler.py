@@ -8,16 +8,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import threadpool_limits
 
 from lexage.errors import LexageError
 from lexage.parallel import side_by_side, worker_count
 from lexage.progress import Advance, log
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 CONNECT_SECONDS = 10
 
@@ -54,7 +51,7 @@ def task_slots(workers: int | None) -> int:
     return worker_count(workers) if client is None else max(1, sum(client.nthreads().values()))
 
 
-def spread(
+def spread[Item, Result](
     task: Callable[[Item, Advance], Result],
     items: Iterable[Item],
     workers: int | None,
@@ -81,7 +78,9 @@ def spread(
         yield result
 
 
-def _counted(task: Callable[[Item, Advance], Result], item: Item) -> tuple[Result, float]:
+def _counted[Item, Result](
+    task: Callable[[Item, Advance], Result], item: Item
+) -> tuple[Result, float]:
     amounts: list[float] = []
     return task(item, amounts.append), sum(amounts)
 
@@ -131,7 +130,7 @@ def _check_workers(client: Any) -> None:
             )
 
 
-def _on_cluster(
+def _on_cluster[Item, Result](
     task: Callable[[Item, Advance], Result], items: Iterable[Item]
 ) -> Iterator[tuple[Result, float]]:
     import cloudpickle

@@ -3,7 +3,6 @@ import gzip
 import numpy as np
 import polars as pl
 import pytest
-from gensim.models import KeyedVectors
 
 import lexage
 from lexage import LexageError, Space
@@ -36,9 +35,10 @@ def test_a_saved_space_opens_whole(saved):
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.vec.gz", "vectors.bin"])
 def test_exports_load_in_gensim_and_gensims_load_here(saved, tmp_path, name):
+    gensim = pytest.importorskip("gensim", reason="needs .ci/gensim")
     space, file, binary = saved[0], tmp_path / name, name.endswith(".bin")
     space.export(file)
-    theirs = KeyedVectors.load_word2vec_format(file, binary=binary)
+    theirs = gensim.models.KeyedVectors.load_word2vec_format(file, binary=binary)
     assert theirs.index_to_key == space.words.to_list()
     assert np.array_equal(theirs.vectors, space.vectors)
     ours = lexage.neighbours(space, space.words[0], 5)

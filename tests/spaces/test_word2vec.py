@@ -23,8 +23,7 @@ def sentences(stage):
 
 @pytest.mark.parametrize("skip_gram", [False, True])
 def test_planted_topics_are_found_and_the_geometry_is_gensims(world, stage, skip_gram):
-    import gensim
-
+    gensim = pytest.importorskip("gensim", reason="needs .ci/gensim")
     words = world.words["word"]
     space = Word2Vec(dimensions=16, skip_gram=skip_gram).fit(stage, 0)
     ours = space.vectors[space.rows(words)]

@@ -28,7 +28,7 @@ class Abilities:
         """The grid cannot show a threshold much sharper than its own step."""
         return float(self.levels[1] - self.levels[0]) / 2 + self.extra_noise
 
-    def moved(self, by: Floats) -> "Abilities":
+    def moved(self, by: Floats) -> Abilities:
         """Along the four directions that all words share, as logs of factors.
 
         The grid moves with the words, or its steps would show as ripples in the likelihood.

@@ -59,7 +59,7 @@ class Checklists:
     items: pl.DataFrame
     answers: Answers
 
-    def rows_where(self, is_kept: pl.Series) -> "Checklists":
+    def rows_where(self, is_kept: pl.Series) -> Checklists:
         if is_kept.all():
             return self
         answers = self.answers[is_kept.to_numpy()]

@@ -57,7 +57,7 @@ class Codes:
     marks: dict[str, Mark] = field(default_factory=lambda: USUAL_MARKS)
     sexes: dict[str, str] = field(default_factory=lambda: SEXES)
 
-    def with_given(self, given: Mapping[str, str] | Sequence[str] | None) -> "Codes":
+    def with_given(self, given: Mapping[str, str] | Sequence[str] | None) -> Codes:
         """Add the user's own, as `{"2": "produces"}` or `["2=produces", "1=female"]`."""
         given = [given] if isinstance(given, str) else given or []
         pairs = (

@@ -66,6 +66,6 @@ def _date(cell: str, order: str) -> date | None:
         number = _MONTHS.get(month[:3], 0) if month.isalpha() else int(month)
         century = 0 if len(year) > 2 else 1900 if int(year) >= 69 else 2000
         read = date(century + int(year), number, int(day))
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return read if 1900 < read.year < 2200 else None

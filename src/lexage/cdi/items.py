@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import polars as pl
 
@@ -14,8 +13,6 @@ from lexage.errors import LexageError
 from lexage.files.columns import listed
 from lexage.language.normalise import normalise
 from lexage.progress import counted, log
-
-Name = TypeVar("Name")
 
 ITEM_ROLES = ("item_id", "item", "category", "kind")
 FEWEST_AGREEING = 0.2  # of the names, which labs abbreviate
@@ -114,7 +111,7 @@ def plain_words(items: pl.Series) -> pl.Series:
     return pl.select(word=pl.when(~word.str.contains(r"\d")).then(word)).to_series()
 
 
-def _numbered(names: Iterable[Name]) -> list[tuple[Name, int]]:
+def _numbered[Name](names: Iterable[Name]) -> list[tuple[Name, int]]:
     seen: Counter[Name] = Counter()
     numbered = []
     for name in names:

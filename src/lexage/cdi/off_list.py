@@ -26,7 +26,7 @@ class Listings:
     exponents: Floats
     ranks: np.ndarray
 
-    def __getitem__(self, chosen: np.ndarray) -> "Listings":
+    def __getitem__(self, chosen: np.ndarray) -> Listings:
         return Listings(self.totals[chosen], self.exponents[chosen], self.ranks[chosen])
 
     def stands_for(self) -> Floats:

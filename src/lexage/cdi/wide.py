@@ -36,7 +36,7 @@ class _Words:
     understood: list[str] | None = None
     has_suffixed_codes: bool = False
 
-    def on(self, instrument: Instrument, place: str) -> "_Words":
+    def on(self, instrument: Instrument, place: str) -> _Words:
         items, is_listed = instrument.describe(self.items, place)
         understood = self.understood and list(compress(self.understood, is_listed))
         columns = list(compress(self.columns, is_listed))

@@ -141,7 +141,7 @@ def run(arguments: Sequence[str] | None = None) -> None:
     except (LexageError, OSError, MemoryError) as error:
         print("lexage:", *_cause(error).splitlines(), file=sys.stderr)
         raise SystemExit(1) from None
-    except (Exception, KeyboardInterrupt):
+    except Exception, KeyboardInterrupt:
         if not ctrl_c.is_set():  # an interrupted import or compilation raises other errors
             raise
         raise SystemExit(INTERRUPTED) from None

@@ -66,7 +66,7 @@ class Report(shared.Report):
         super().check()
         require_one_of("table to show", self.table, TABLES)
 
-    def tell(self, result: "lexage.TaskResult") -> None:
+    def tell(self, result: lexage.TaskResult) -> None:
         self.show_and_draw(getattr(result, self.table), "tasks.task", result)
 
 

@@ -200,7 +200,7 @@ class Output:
 
         require_one_of("format", self.format or "table", FORMATS)
 
-    def show(self, table: "pl.DataFrame | Iterable[pl.DataFrame]") -> None:
+    def show(self, table: pl.DataFrame | Iterable[pl.DataFrame]) -> None:
         from lexage.files.output import write_table
 
         write_table(table, self.format, self.out)
@@ -219,7 +219,7 @@ class Report(Output):
 
             image_format(self.plot)
 
-    def show_and_draw(self, table: "pl.DataFrame", figure: str, *results: object) -> None:
+    def show_and_draw(self, table: pl.DataFrame, figure: str, *results: object) -> None:
         """`figure` is a function in `lexage.plots`, of the `results` or else of the table."""
         self.draw(figure, *results or [table])
         self.show(table)

@@ -91,7 +91,7 @@ def word2vec(
     _train("word2vec", corpus, out, training, **own)
 
 
-def _opened(path: Path, dimensions: int | None, lang: str | None = None) -> "lexage.Space":
+def _opened(path: Path, dimensions: int | None, lang: str | None = None) -> lexage.Space:
     space = lexage.Space.load(path, lang)
     return space if dimensions is None else space.truncated(dimensions)
 

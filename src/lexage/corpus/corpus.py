@@ -55,7 +55,7 @@ class Corpus:
     metadata: pl.DataFrame
 
     @classmethod
-    def load(cls, folder: PathLike) -> "Corpus":
+    def load(cls, folder: PathLike) -> Corpus:
         saved = open_saved(folder, "corpus")
         units = ("sentences", "paragraphs", "passages", "documents")
         return cls(
@@ -114,9 +114,8 @@ class Corpus:
     def passage_sentences(self, passages: NDArray[np.int64]) -> NDArray[np.int64]:
         """The numbers of these passages' sentences, end to end."""
         sizes = self.passages[passages + 1] - self.passages[passages]
-        return np.repeat(self.passages[passages + 1] - np.cumsum(sizes), sizes) + np.arange(
-            sizes.sum()
-        )
+        shifts: NDArray[np.int64] = self.passages[passages + 1] - np.cumsum(sizes)
+        return np.repeat(shifts, sizes) + np.arange(sizes.sum())
 
     def passage_documents(self) -> NDArray[np.int64]:
         """The document that each passage is in."""

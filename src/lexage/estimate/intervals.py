@@ -42,7 +42,7 @@ class Intervals:
     @classmethod
     def calibrate(
         cls, predictions: Floats, ratings: Floats, spread: Floats | float = 1.0
-    ) -> "Intervals":
+    ) -> Intervals:
         """`predictions` are held out, and NaN where there is none.
 
         `spread` is in proportion to each word's likely error, if the model knows that.

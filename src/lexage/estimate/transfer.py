@@ -60,7 +60,7 @@ class Foreign:
     ages: Floats
     zipf: Floats
 
-    def __getitem__(self, rows: NDArray[np.int64]) -> "Foreign":
+    def __getitem__(self, rows: NDArray[np.int64]) -> Foreign:
         return Foreign(self.ages[rows], self.zipf[rows])
 
 

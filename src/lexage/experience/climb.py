@@ -51,12 +51,12 @@ class Search:
         return float(logs @ self.target / spread) if spread > 1e-9 else 0.0
 
     @classmethod
-    def of(cls, counts: Floats, values: Array) -> "Search":
+    def of(cls, counts: Floats, values: Array) -> Search:
         centred = values - values.mean()
         return cls.aligned(counts, centred / (np.linalg.norm(centred) or 1))
 
     @classmethod
-    def aligned(cls, counts: Floats, target: Array) -> "Search":
+    def aligned(cls, counts: Floats, target: Array) -> Search:
         padded = aligned_zeros(*counts.shape)
         padded[:, : len(target)] = counts
         return cls(padded, target)

@@ -49,7 +49,7 @@ class Experience:
         return "Experience({:,} sections, {:,} words, {:,} distinct)".format(*sizes)
 
     @classmethod
-    def from_matrix(cls, counts: Any, words: Iterable[str], sections: Any = None) -> "Experience":
+    def from_matrix(cls, counts: Any, words: Iterable[str], sections: Any = None) -> Experience:
         """From a dense or sparse matrix of whole numbers, with a row per section.
 
         `sections` is a list of their names, or a frame with `section` and any metadata.
@@ -78,7 +78,7 @@ class Experience:
         return cls(order["word"], matrix, table.hstack(about.get_columns()))
 
     @classmethod
-    def load(cls, folder: "PathLike | Experience") -> "Experience":
+    def load(cls, folder: PathLike | Experience) -> Experience:
         if isinstance(folder, Experience):
             return folder
         saved = open_saved(folder, "experience")
@@ -122,7 +122,7 @@ class Experience:
     def meets(self, conditions: Conditions) -> NDArray[np.bool_]:
         return satisfied(self.sections, conditions).to_numpy()
 
-    def rows(self, is_kept: NDArray[np.bool_]) -> "Experience":
+    def rows(self, is_kept: NDArray[np.bool_]) -> Experience:
         """Some of the sections, with the same words."""
         if is_kept.all():
             return self

@@ -58,9 +58,7 @@ class Exposure:
         return f"Exposure({self.features.height:,} words, {self.stages.height} stages)"
 
     @classmethod
-    def load(
-        cls, folder: "PathLike | Exposure | None" = None, lang: str | None = None
-    ) -> "Exposure":
+    def load(cls, folder: PathLike | Exposure | None = None, lang: str | None = None) -> Exposure:
         """One that `lexage.train` saved, or else the bundled one. Only English's has a corpus."""
         if folder is None:
             return _bundled(lang or "en")

@@ -52,6 +52,6 @@ def _key(stage: Stage, model: StageModel, seed: int) -> str:
 def _is_whole(path: Path) -> bool:
     try:
         read_space(path)  # checks the archive's checksums
-    except (OSError, EOFError, ValueError, KeyError, BadZipFile):
+    except OSError, EOFError, ValueError, KeyError, BadZipFile:
         return False
     return True

@@ -89,7 +89,7 @@ def _markdown(path: Path, reading: Reading) -> str:
 def _content(path: Path, kind: str, remedy: str) -> Iterator[bytes]:
     try:
         yield read_archive(path, limits.DOCUMENT_MEGABYTES)
-    except (LexageError, MemoryError):
+    except LexageError, MemoryError:
         raise
     except Exception as error:  # each library has exceptions of its own
         raise LexageError(f"{path}: not a readable {kind}; {remedy}") from error

@@ -180,7 +180,7 @@ def write_workbook(sheets: Mapping[str, pl.DataFrame], out: Path) -> None:
         for name, table in sheets.items():
             _fill(book.add_worksheet(name), table)
     with replacing(out) as temporary:
-        temporary.write_bytes(content.getbuffer())
+        temporary.write_bytes(content.getvalue())
 
 
 def _fill(sheet: Any, table: pl.DataFrame) -> None:

@@ -39,7 +39,7 @@ class Table:
     overflow: pl.Series  # whether a row has more cells than the header has names
     blank_rows: int = 0
 
-    def rows_where(self, is_kept: pl.Series) -> "Table":
+    def rows_where(self, is_kept: pl.Series) -> Table:
         parts = {
             name: getattr(self, name).filter(is_kept) for name in ("cells", "lines", "overflow")
         }

@@ -29,7 +29,7 @@ class Measured:
     counts: pl.DataFrame  # text (a row of `scores`), form, is_function, count; no names
 
     @classmethod
-    def of(cls, texts: Texts, lexicon: Lexicon | None, workers: int | None) -> "Measured":
+    def of(cls, texts: Texts, lexicon: Lexicon | None, workers: int | None) -> Measured:
         lang = texts.reading.lang
         held, vocabulary = texts.held(MOST_CHARACTERS), Vocabulary.load(lexicon, lang)
 

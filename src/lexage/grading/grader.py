@@ -30,7 +30,7 @@ class Grader:
         return f"Grader({', '.join(self.levels.names) or 'continuous'}; features: {self.features})"
 
     @classmethod
-    def load(cls, folder: "PathLike | Grader") -> "Grader":
+    def load(cls, folder: PathLike | Grader) -> Grader:
         if isinstance(folder, Grader):
             return folder
         saved = open_saved(folder, "grader")

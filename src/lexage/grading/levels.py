@@ -29,7 +29,7 @@ class Levels:
     values: list[float]
 
     @classmethod
-    def of(cls, labels: pl.Series, order: str | Iterable[str] | None = None) -> "Levels":
+    def of(cls, labels: pl.Series, order: str | Iterable[str] | None = None) -> Levels:
         """Numbers stand for themselves. Names count from 1, in the `order` given or usual."""
         spelled = {label.lower(): label for label in labels.str.strip_chars().unique().sort()}
         if len(spelled) < 2:

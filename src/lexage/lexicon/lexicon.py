@@ -29,7 +29,7 @@ class Lexicon:
         return f"Lexicon({self.measure} of {self.entries.height:,} words)"
 
     @classmethod
-    def load(cls, folder: "PathLike | Lexicon | None" = None, lang: str | None = None) -> "Lexicon":
+    def load(cls, folder: PathLike | Lexicon | None = None, lang: str | None = None) -> Lexicon:
         """One that `lexage.fit` saved. Without a folder, the bundled one."""
         if folder is None:
             return _bundled(lang or "en")
@@ -113,7 +113,7 @@ def ages(
     *,
     lexicon: PathLike | Lexicon | None = None,
     lang: str | None = None,
-    ratings: "RatingsLike | None" = None,
+    ratings: "RatingsLike | None" = None,  # noqa: UP037 - or inspect.signature would fail
     **reading: Any,
 ) -> pl.DataFrame:
     """A row per word, in order. `basis` is `rated`, `estimated`, or `unknown` with null numbers.

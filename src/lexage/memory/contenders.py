@@ -30,7 +30,7 @@ class Contenders:
     @classmethod
     def load(
         cls, given: Spaces, dimensions: int | Sequence[int] | None, lang: str | None
-    ) -> "Contenders":
+    ) -> Contenders:
         """Each LSA space takes part once for each of `dimensions`."""
         if isinstance(given, str | os.PathLike | Space):
             given = [given]

@@ -56,7 +56,7 @@ def recall_task(
         "r": correlation(predictors, scores),
         "partial_r": partial_correlation(predictors, scores, predictors[-1]),
     }
-    counts = {"n": used.sum(), "skipped": (~used).sum()}
+    counts = {"n": int(used.sum()), "skipped": int((~used).sum())}
     tables = assess([*contenders.names, BASELINE], measures, np.flatnonzero(used), seed, **counts)
     shown = rows.select("id", "score", words=lengths, skipped=~used)
     return TaskResult("recall", *tables, contenders.items(shown, cosine=cosines))

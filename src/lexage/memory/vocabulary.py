@@ -63,7 +63,7 @@ def vocabulary_task(
         for kind in dict.fromkeys(types.values())
     }
     measures["d"] = d = _separation(cosines[:, used], np.isin(kinds, NEAR))
-    counts = {"n": used.sum(), "skipped": (~used).sum()}
+    counts = {"n": int(used.sum()), "skipped": int((~used).sum())}
     summary, *tables = assess(contenders.names, measures, np.flatnonzero(used), seed, **counts)
     if grades is not None:
         nearest = [_nearest_grade(row, grades) for row in summary.iter_rows(named=True)]

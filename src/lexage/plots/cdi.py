@@ -37,7 +37,7 @@ def growth(result: Growth, child: pl.DataFrame | None = None) -> Figure:
         height = -np.inf
         for percentile, line in zip(SHOWN, lines, strict=True):
             axes.plot(ages, line, color=BLUE, linewidth=2.2 if percentile == 50 else 0.9)
-            height = max(line[-1], height + LABEL_GAP * top)
+            height = float(max(line[-1], height + LABEL_GAP * top))
             axes.annotate(
                 f"  {percentile}th",
                 (ages[-1], height),

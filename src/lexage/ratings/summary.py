@@ -28,7 +28,7 @@ def summarise_means(rows: pl.DataFrame) -> pl.DataFrame:
     return _finished(words, rows)
 
 
-def _by_word(rows: pl.DataFrame) -> "pl.dataframe.group_by.GroupBy":
+def _by_word(rows: pl.DataFrame) -> pl.dataframe.group_by.GroupBy:
     # Sorted, so that sums do not depend on the order of the file.
     return rows.sort("word", "rating").group_by("word", maintain_order=True)
 

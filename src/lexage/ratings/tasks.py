@@ -46,7 +46,7 @@ class Sheet:
         sheet: str | None = None,
         encoding: str | None = None,
         decimal: str | None = None,
-    ) -> "Sheet":
+    ) -> Sheet:
         """`heading` is a likely name of a column, which helps to tell the header from titles."""
         if (frame := as_table(task)) is not None:
             return cls(frame_table(frame, "the table"), decimal)

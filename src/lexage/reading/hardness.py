@@ -24,7 +24,7 @@ class Hardness:
     @classmethod
     def of(
         cls, age: float, known: PathLike | Iterable[str] | None, vocabulary: Vocabulary
-    ) -> "Hardness":
+    ) -> Hardness:
         """`known` is a list of words that the reader has been taught, or a file of them."""
         if not 0 <= age <= OLDEST:
             raise LexageError(f"age must be in years, from 0 to {OLDEST}, not {age:g}")

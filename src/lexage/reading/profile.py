@@ -35,7 +35,7 @@ class Profile:
     vectors: Floats
 
     @classmethod
-    def of(cls, words: RunningWords) -> "Profile":
+    def of(cls, words: RunningWords) -> Profile:
         tokens, lengths = words.tokens, words.sentence_words
         of_sentence, text = _passages(words.text[tokens.sentence_starts], lengths, words.texts)
         starts = tokens.sentence_starts[np.searchsorted(of_sentence, np.arange(len(text)))]

@@ -79,7 +79,7 @@ def _series(name: str, cells: list[Any]) -> pl.Series:
                 return pl.Series(name, cells, pl.Float64 if float in kinds else None)
             rows = [{name: cell} for cell in cells]
             return pl.from_dicts(rows, infer_schema_length=None).to_series()
-        except (TypeError, OverflowError, pl.exceptions.PolarsError):
+        except TypeError, OverflowError, pl.exceptions.PolarsError:
             pass
     texts = (
         c if c is None or isinstance(c, str) else json.dumps(c, ensure_ascii=False) for c in cells

@@ -49,7 +49,7 @@ class Tally:
     unknown: pl.DataFrame  # text, form, count
 
     @classmethod
-    def of(cls, words: RunningWords, is_hard: NDArray[np.bool_] | None = None) -> "Tally":
+    def of(cls, words: RunningWords, is_hard: NDArray[np.bool_] | None = None) -> Tally:
         tokens, has_age = words.tokens, ~np.isnan(words.age)
         hundredths = (words.age[has_age] * 100).round().clip(0, 2**AGE_BITS - 1).astype(np.int64)
         keys, key_counts = np.unique(
@@ -61,7 +61,7 @@ class Tally:
         return cls(count_totals(words, is_hard), keys, key_counts, unknown)
 
     @classmethod
-    def of_pieces(cls, pieces: Sequence["Tally"]) -> "Tally":
+    def of_pieces(cls, pieces: Sequence[Tally]) -> Tally:
         """The pieces of one text."""
         keys, places = np.unique(np.concatenate([p.age_keys for p in pieces]), return_inverse=True)
         counts = np.bincount(places, np.concatenate([p.age_counts for p in pieces]))

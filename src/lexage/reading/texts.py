@@ -58,7 +58,7 @@ class Texts:
         input_format: str | None = None,
         encoding: str | None = None,
         speakers: str | Iterable[str] = "adults",
-    ) -> "Texts":
+    ) -> Texts:
         if isinstance(sources, Texts):
             return sources
         if input_format is not None:
@@ -67,7 +67,7 @@ class Texts:
         columns = Columns(id_column, comma_separated(keep_columns or ()))
         return cls(as_sources(sources, text_column), reading, columns, input_format)
 
-    def held(self, most_characters: int) -> "Texts":
+    def held(self, most_characters: int) -> Texts:
         """In memory, to be read twice."""
         if self.batches is not None:
             return self

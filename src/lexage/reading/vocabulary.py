@@ -49,7 +49,7 @@ class Vocabulary:
         self._known = pl.DataFrame()
 
     @classmethod
-    def load(cls, lexicon: PathLike | Lexicon | None, lang: str | None) -> "Vocabulary":
+    def load(cls, lexicon: PathLike | Lexicon | None, lang: str | None) -> Vocabulary:
         lexicon = Lexicon.load(lexicon, lang)
         return _bundled(lexicon.lang) if lexicon.is_bundled else cls(lexicon)
 

@@ -161,7 +161,7 @@ class _Learner:
     def _context(
         self, words: Integers, rows: Integers, sentence: Integers, is_context: NDArray[np.bool_]
     ) -> Floats:
-        height, sentences, width = rows.max() + 1, sentence[-1] + 1, len(self.environment)
+        height, sentences, width = int(rows.max()) + 1, sentence[-1] + 1, len(self.environment)
         is_target = rows >= 0
         holds = _tally(sentence[is_context], words[is_context], (sentences, width))
         is_in = _tally(rows[is_target], sentence[is_target], (height, sentences))

@@ -38,7 +38,7 @@ class Space:
         return f"Space({self.model}, {len(self.words):,} words, {self.dimensions} dimensions)"
 
     @classmethod
-    def load(cls, source: "PathLike | Space", lang: str | None = None) -> "Space":
+    def load(cls, source: PathLike | Space, lang: str | None = None) -> Space:
         """A saved Space, an Exposure's mature one, or a word2vec, GloVe or fastText file."""
         if isinstance(source, Space):
             space = source
@@ -99,7 +99,7 @@ class Space:
         """Each word's row, null where it has none."""
         return words.cast(pl.Enum(self.words), strict=False).to_physical().cast(pl.Int64)
 
-    def truncated(self, dimensions: int) -> "Space":
+    def truncated(self, dimensions: int) -> Space:
         """LSA with fewer dimensions, as if it had been trained with so many."""
         require_at_least(2, dimensions=dimensions)
         if self.model != "lsa":
@@ -110,7 +110,7 @@ class Space:
         settings = self.settings | {"model": model}
         return replace(self, vectors=self.vectors[:, :dimensions], settings=settings)
 
-    def __add__(self, other: "Space") -> "Space":
+    def __add__(self, other: Space) -> Space:
         """Two BEAGLE spaces, as if one learner had read both corpora."""
         ours, theirs = self._environment(), other._environment()
         if differing := [key for key in ours if ours[key] != theirs[key]]:

@@ -30,7 +30,7 @@ class Catalogue:
     own: dict[str, tuple[OwnTable, str]] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, design: Design) -> "Catalogue":
+    def of(cls, design: Design) -> Catalogue:
         """A language with no Lexicon will do, if the user brings the words."""
         lang, lexicon = design.lang or "en", None
         has_words = design.tables is not None or design.include is not None

@@ -64,7 +64,7 @@ class Design:
             raise LexageError("n must be at least 1, and the seed at least 0")
 
     @classmethod
-    def read(cls, file: "PathLike | Design | dict[str, Any] | None", **options: Any) -> "Design":
+    def read(cls, file: PathLike | Design | dict[str, Any] | None, **options: Any) -> Design:
         """An option that is given takes the place of the file's."""
         saved = _options(Path(file)) if isinstance(file, str | OsPath) else file or {}
         given = {name: value for name, value in options.items() if value is not None}

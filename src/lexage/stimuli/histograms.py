@@ -43,7 +43,7 @@ def equal_histograms(problem: Problem, wanted: int | None, random: np.random.Gen
         is_scarce = condition == problem.sizes.argmin()
         costs = random.exponential(size=len(kinds)) * np.where(is_scarce, 1 / stock, 0.01)
         counts, _ = integer_solution(costs, stock.clip(max=limit), [*constraints, total], gap=0.5)
-        if limit >= min(wanted, stock.max()):
+        if limit >= min(wanted, int(stock.max())):
             break
         limit *= 4
     if counts is None:

@@ -33,7 +33,7 @@ class Network:
     @classmethod
     def of(
         cls, problem: Problem, conditions: tuple[int, int], random: np.random.Generator
-    ) -> "Network | None":
+    ) -> Network | None:
         """None, if the tolerances are so wide that it would not fit in memory."""
         sides = []
         for condition in conditions:

@@ -38,7 +38,7 @@ class Problem:
     bins: NDArray[np.int64]
 
     @classmethod
-    def of(cls, pool: pl.DataFrame, conditions: int, controls: Sequence[Control]) -> "Problem":
+    def of(cls, pool: pl.DataFrame, conditions: int, controls: Sequence[Control]) -> Problem:
         """Of the words that have every control."""
         pool = pool.with_row_index(" row").drop_nulls([CELL, *(c.variable for c in controls)])
         equal, near, bins = [np.zeros(pool.height)], [], []
@@ -80,10 +80,10 @@ class Problem:
     def no_sets(self) -> Sets:
         return np.zeros((0, self.conditions), np.int64)
 
-    def with_equal_bins(self) -> "Problem":
+    def with_equal_bins(self) -> Problem:
         equal = groups(np.column_stack([self.places[:, 0], self.bins]))[0]
         places = np.column_stack([_APART * equal, self.places[:, 1:]])
-        return replace(self, places=places, bins=self.bins[:, :0])
+        return replace(self, places=np.asarray(places, np.float64), bins=self.bins[:, :0])
 
     def spans(self, sets: Sets) -> NDArray[np.float64]:
         """Sets by places."""

@@ -61,7 +61,7 @@ class Inputs:
     bags: dict[str, csr_array]
 
     @classmethod
-    def of(cls, described: Description, rated: int) -> "Inputs":
+    def of(cls, described: Description, rated: int) -> Inputs:
         """Centres, and the weights of terms, come from the first `rated` words alone."""
         size, table = len(described.words), described.table
         x = table.to_numpy(order="c") if table.width else np.zeros((size, 0), np.float32)
@@ -77,7 +77,7 @@ class Inputs:
         columns = [i for i, name in enumerate(self.columns) if name in ("prior", "transfer")]
         return np.asarray(np.c_[np.ones(len(self), np.float32), self.table[:, columns]])
 
-    def __getitem__(self, rows: Rows) -> "Inputs":
+    def __getitem__(self, rows: Rows) -> Inputs:
         vectors = {name: matrix[rows] for name, matrix in self.vectors.items()}
         bags = {name: matrix[rows] for name, matrix in self.bags.items()}
         return Inputs(self.columns, self.table[rows], vectors, bags)
@@ -104,7 +104,7 @@ class Kernel:
     widths: tuple[int, int, int]  # columns, sets of vectors, bags
 
     @classmethod
-    def initial(cls, inputs: Inputs) -> "Kernel":
+    def initial(cls, inputs: Inputs) -> Kernel:
         scales = [
             next(scale for pattern, scale in SCALES.items() if re.fullmatch(pattern, column))
             for column in inputs.columns

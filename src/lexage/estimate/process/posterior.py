@@ -120,7 +120,7 @@ def _estimates(
     kernel: Kernel,
     blocks: list[Inputs],
     weights: Floats,
-    leading: "_Landmarks | None",
+    leading: _Landmarks | None,
     targets: Inputs,
 ) -> tuple[Floats, Floats]:
     """With each target's unknown variance, if the blocks begin with the `leading` landmarks."""
