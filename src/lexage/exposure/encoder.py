@@ -31,7 +31,9 @@ class Encoder:
 
             __import__("torch")
         except ImportError as error:
-            raise LexageError("--encoder needs an extra: pip install '.[encoder]'") from error
+            raise LexageError(
+                "--encoder needs PyTorch: install lexage with its [encoder] extra"
+            ) from error
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
