@@ -6,7 +6,6 @@ Counts, tables and plots go to OUT. Timings need a quiet machine. Run `commands`
 """
 
 import logging
-import shutil
 import sys
 from functools import partial
 from pathlib import Path
@@ -17,7 +16,6 @@ from interfaces import timed as command
 from oracles import plain_climb
 from paper import lexage
 from planted import planted_authors
-from sklearn.feature_extraction.text import CountVectorizer
 from threadpoolctl import threadpool_limits
 from word2vec import timed
 
@@ -121,15 +119,6 @@ def speed(_: Path, __: Path) -> None:
     write_table(pl.DataFrame(rows).with_columns(ms_a_step=1000 * pl.col("s") / pl.col("steps")))
 
 
-def counting(data: Path, _: Path) -> None:
-    """scikit-learn gets each author's text ready in memory, and tokenises less carefully."""
-    table = pl.concat(pl.read_parquet(file, columns=["author", "text"]) for file in books(data))
-    texts = table.group_by("author").agg(pl.col("text").str.join("\n"))["text"].to_list()
-    ours = timed(partial(count_experience, books(data), by="author"))[1]
-    theirs = timed(partial(CountVectorizer().fit_transform, texts))[1]
-    write_table(pl.DataFrame({"lexage_s": ours, "peer_s": theirs, "ratio": theirs / ours}))
-
-
 def generate(_: Path, out: Path) -> None:
     """For `commands`, which must start in a small process to measure memory."""
     experience, _, ratings = generated()
@@ -140,11 +129,6 @@ def generate(_: Path, out: Path) -> None:
 def commands(data: Path, out: Path) -> None:
     elp, corpus = data / "norms" / "en" / "elp2007.csv", data / "corpora" / "en"
     large, small = (out / "generated", out / "generated.csv"), (out / "books", elp)
-    copies = out / "copies"
-    copies.mkdir(exist_ok=True)
-    for copy in range(10):
-        for file in books(data):
-            shutil.copyfile(file, copies / f"{copy}-{file.name}")
     by_author, scratch = ("--by", "author"), ("--out", out / "timed")
     jobs = {
         "count, 0.3M words": (
@@ -160,7 +144,6 @@ def commands(data: Path, out: Path) -> None:
             *by_author,
             *scratch,
         ),
-        "count, the books ten times": (None, "count", copies, *by_author, *scratch),
     }
     for name, (folder, ratings) in {"the books": small, "generated": large}.items():
         jobs |= {
@@ -175,13 +158,13 @@ def commands(data: Path, out: Path) -> None:
         }
     rows = [command(name, None, "experience", *job[1:]) for name, job in jobs.items()]
     for row, (call, *_) in zip(rows, jobs.values(), strict=True):
-        row["python_s"] = call and timed(call)[1]
+        row["python_s"] = timed(call)[1]
     write_table(pl.DataFrame(rows))
 
 
 def main(data: str, out: str, *steps: str) -> None:
     logging.getLogger("lexage").setLevel(logging.ERROR)
-    jobs = (count, similarity, compare, categories, search, generate, speed, counting, commands)
+    jobs = (count, similarity, compare, categories, search, generate, speed, commands)
     for step in steps or [job.__name__ for job in jobs[:-1]]:
         {job.__name__: job for job in jobs}[step](Path(data), Path(out))
 
