@@ -19,7 +19,7 @@ from planted import planted_authors
 from threadpoolctl import threadpool_limits
 from word2vec import timed
 
-from lexage import Experience, compare_subcorpora, count_experience, optimize, vocabulary_similarity
+from lexage import Experience, compare_subcorpora, optimize, vocabulary_similarity
 from lexage.experience.climb import Search
 from lexage.experience.searching import Searching
 from lexage.files.output import write_table
@@ -127,24 +127,9 @@ def generate(_: Path, out: Path) -> None:
 
 
 def commands(data: Path, out: Path) -> None:
-    elp, corpus = data / "norms" / "en" / "elp2007.csv", data / "corpora" / "en"
+    elp = data / "norms" / "en" / "elp2007.csv"
     large, small = (out / "generated", out / "generated.csv"), (out / "books", elp)
-    by_author, scratch = ("--by", "author"), ("--out", out / "timed")
-    jobs = {
-        "count, 0.3M words": (
-            partial(count_experience, corpus / "storybooks.parquet"),
-            "count",
-            corpus / "storybooks.parquet",
-            *scratch,
-        ),
-        "count, the books": (
-            partial(count_experience, books(data), by="author"),
-            "count",
-            *books(data),
-            *by_author,
-            *scratch,
-        ),
-    }
+    jobs = {}
     for name, (folder, ratings) in {"the books": small, "generated": large}.items():
         jobs |= {
             f"similarity, {name}": (partial(vocabulary_similarity, folder), "similarity", folder),
